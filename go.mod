@@ -1,0 +1,3 @@
+module github.com/gooseneck/gooseneck
+
+go 1.26.0
