@@ -1,0 +1,241 @@
+package mask
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/cockroachdb/apd/v3"
+)
+
+// MaxDecimalDigits limits how far from its point the digits of a parsed BigNumber may lie, on either side.
+const MaxDecimalDigits = 10_000
+
+var (
+	errIntegerRange = errors.New("it lies outside the range of an Integer; use a BigNumber")
+	errNumberRange  = errors.New("it is too large for a Number; use a BigNumber")
+	errNotFinite    = errors.New("it is not finite")
+)
+
+// ParseInt reads an Integer. A fraction is cut off.
+func (n *Number) ParseInt(s string) (int64, error) {
+	if !n.bare || len(s) == 0 || len(s) > 18 {
+		return n.parseAnyInt(s)
+	}
+	i := 0
+	if s[0] == '-' && len(s) > 1 {
+		i = 1
+	}
+	var v int64
+	for ; i < len(s); i++ {
+		digit := s[i] - '0'
+		if digit > 9 {
+			return n.parseAnyInt(s)
+		}
+		v = v*10 + int64(digit)
+	}
+	if s[0] == '-' {
+		v = -v
+	}
+	return v, nil
+}
+
+func (n *Number) parseAnyInt(s string) (int64, error) {
+	var buf [40]byte
+	r, err := n.scan(buf[:0], s)
+	if err != nil {
+		return 0, err
+	}
+	if r.form != apd.Finite {
+		return 0, errNotFinite
+	}
+	d := r.digits.trimmed()
+	if d.point -= n.shift; d.point > 19 {
+		return 0, errIntegerRange
+	}
+	var v uint64
+	for i := range d.point {
+		if v *= 10; i < len(d.text) {
+			v += uint64(d.text[i] - '0')
+		}
+	}
+	switch {
+	case r.negative && v <= 1<<63:
+		return int64(-v), nil
+	case v > math.MaxInt64:
+		return 0, errIntegerRange
+	}
+	return int64(v), nil
+}
+
+// scanShort reads a text of up to 19 characters under a bare mask as coefficient/10^places. It gives up on anything
+// unusual.
+func (n *Number) scanShort(s string) (coefficient uint64, places int, ok bool) {
+	if !n.bare || len(s) == 0 || len(s) > 19 || !isDigit(s[len(s)-1]) {
+		return 0, 0, false
+	}
+	i := 0
+	if s[0] == '-' {
+		i = 1
+	}
+	for ; i < len(s); i++ {
+		c := s[i]
+		if isDigit(c) {
+			coefficient = coefficient*10 + uint64(c-'0')
+			continue
+		}
+		if c == n.point {
+			places = len(s) - i - 1
+			break
+		}
+		if n.groupSize == 0 || len(n.grouping) != 1 || c != n.grouping[0] {
+			return 0, 0, false
+		}
+	}
+	for i++; i < len(s); i++ {
+		digit := s[i] - '0'
+		if digit > 9 {
+			return 0, 0, false
+		}
+		coefficient = coefficient*10 + uint64(digit)
+	}
+	return coefficient, places, true
+}
+
+// ParseFloat reads a Number. It does not round to the mask.
+func (n *Number) ParseFloat(s string) (float64, error) {
+	coefficient, places, ok := n.scanShort(s)
+	if !ok || coefficient > 1<<53 {
+		return n.parseAnyFloat(s)
+	}
+	v := float64(int64(coefficient)) / floatPowersOfTen[places] // both exact, so correctly rounded
+	if s[0] == '-' {
+		v = -v
+	}
+	return v, nil
+}
+
+func (n *Number) parseAnyFloat(s string) (float64, error) {
+	var buf [48]byte
+	r, err := n.scan(buf[:0], s)
+	if err != nil {
+		return 0, err
+	}
+	var v float64
+	switch {
+	case r.form == apd.NaN:
+		return math.NaN(), nil
+	case r.form == apd.Infinite:
+		v = math.Inf(1)
+	case len(r.text) > 0:
+		text := strconv.AppendInt(append(r.text, 'e'), int64(r.point-len(r.text)), 10)
+		if v, err = strconv.ParseFloat(string(text), 64); err != nil {
+			return 0, errNumberRange
+		}
+		v /= floatPowersOfTen[n.shift]
+	}
+	if r.negative {
+		v = -v
+	}
+	return v, nil
+}
+
+// ParseDecimal reads a BigNumber, keeping its trailing zeros. As in Kettle, a text that does not fit the mask is
+// still taken if it is a plain decimal such as +1.5e3.
+func (n *Number) ParseDecimal(s string, into *apd.Decimal) error {
+	if coefficient, places, ok := n.scanShort(s); ok {
+		into.Coeff.SetUint64(coefficient)
+		into.Form, into.Exponent, into.Negative = apd.Finite, int32(-places), s[0] == '-' && coefficient != 0
+		return nil
+	}
+	return n.parseAnyDecimal(s, into)
+}
+
+func (n *Number) parseAnyDecimal(s string, into *apd.Decimal) error {
+	var buf [48]byte
+	r, err := n.scan(buf[:0], s)
+	shift := n.shift
+	if err != nil {
+		var ok bool
+		if r, ok = scanPlain(buf[:0], s); !ok {
+			return err
+		}
+		shift = 0
+	}
+	if r.form != apd.Finite {
+		return errNotFinite
+	}
+	r.point -= shift
+	for ; shift > 0 && len(r.text) > 0 && r.text[len(r.text)-1] == '0'; shift-- { // 50% is 0.5
+		r.text = r.text[:len(r.text)-1]
+	}
+	exponent := r.point - len(r.text)
+	if len(r.text) == 0 {
+		exponent += shift
+	}
+	if r.point > MaxDecimalDigits || exponent < -MaxDecimalDigits {
+		return fmt.Errorf("a BigNumber has at most %d digits on either side of its point", MaxDecimalDigits)
+	}
+	if len(r.text) > 19 {
+		into.Coeff.SetString(string(r.text), 10)
+	} else {
+		var coefficient uint64
+		for _, c := range r.text {
+			coefficient = coefficient*10 + uint64(c-'0')
+		}
+		into.Coeff.SetUint64(coefficient)
+	}
+	into.Form, into.Exponent, into.Negative = apd.Finite, int32(exponent), r.negative && len(r.text) > 0
+	return nil
+}
+
+// scanPlain reads the syntax of Java's BigDecimal.
+func scanPlain(buf []byte, s string) (reading, bool) {
+	plain := Number{decimal: ".", negative: affixes{prefix: "-"}}
+	if strings.Contains(s, "+-") {
+		return reading{}, false
+	}
+	s = strings.Replace(strings.Replace(strings.TrimPrefix(s, "+"), "e", "E", 1), "E+", "E", 1)
+	r, err := plain.scan(buf, s)
+	return r, err == nil
+}
+
+// Reprints reports whether parsing s, as an Integer or else as a Number, and formatting the result is sure to give s
+// again. It may say no where the answer is yes.
+func (n *Number) Reprints(s string, integer bool) bool {
+	if !n.bare || n.alwaysPoint || len(s) == 0 || len(s) > 18 {
+		return false
+	}
+	start := 0
+	if s[0] == '-' {
+		start = 1
+	}
+	i := start
+	for i < len(s) && isDigit(s[i]) {
+		i++
+	}
+	whole := i - start
+	if whole == 0 || whole < n.minWhole || n.groupSize > 0 && whole > n.groupSize {
+		return false
+	}
+	if s[start] == '0' { // it must be padding or the lone zero, and an Integer has no minus zero
+		if whole > n.minWhole && len(s) > 1 || integer && start > 0 {
+			return false
+		}
+	}
+	if i == len(s) {
+		return n.minFraction == 0 && (integer || whole <= 15)
+	}
+	places := len(s) - i - 1
+	if integer || s[i] != n.point || places < max(n.minFraction, 1) || places > n.maxFraction || whole+places > 15 {
+		return false
+	}
+	for i++; i < len(s); i++ {
+		if !isDigit(s[i]) {
+			return false
+		}
+	}
+	return places == n.minFraction || s[len(s)-1] != '0'
+}
