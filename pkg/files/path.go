@@ -15,7 +15,7 @@ func (p Path) String() string { return p.name }
 // IsZero reports whether p is the zero Path, which names nothing.
 func (p Path) IsZero() bool { return p.name == "" }
 
-// URL returns the path as Kettle prints it, such as file:///data/in.csv. Resolve turns it back into p.
+// URL returns the path as Kettle prints it, such as file:///my%20data/in.csv. Resolve turns it back into p.
 func (p Path) URL() string {
 	name := filepath.ToSlash(p.name)
 	var url strings.Builder
@@ -25,7 +25,7 @@ func (p Path) URL() string {
 		name = strings.TrimPrefix(name, "/")
 	}
 	for i := range len(name) {
-		if c := name[i]; c == '%' || c == '\\' {
+		if c := name[i]; c == ' ' || c == '#' || c == '%' || c == '\\' {
 			fmt.Fprintf(&url, "%%%02x", c)
 		} else {
 			url.WriteByte(c)
