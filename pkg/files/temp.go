@@ -65,7 +65,7 @@ func (t *tempFile) publish(target string) error {
 	if err := t.Close(); err != nil {
 		return err
 	}
-	if err := os.Rename(t.hidden, target); err != nil {
+	if err := replaceFile(t.hidden, target); err != nil {
 		t.File, _ = os.Open(t.hidden) // a nil File fails every read
 		return err
 	}

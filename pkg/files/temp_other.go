@@ -11,3 +11,5 @@ import (
 func openUnnamed(string, fs.FileMode) (*os.File, error) { return nil, errors.ErrUnsupported }
 
 func linkUnnamed(*os.File, string) error { return errors.ErrUnsupported }
+
+func replaceFile(from, to string) error { return os.Rename(from, to) }
