@@ -26,6 +26,9 @@ const (
 	bucketBits = 32                   // about 50 days
 )
 
+// Two instants at which a zone follows its present rules.
+const january2037, july2037 = 2114380800 * Second, 2130019200 * Second
+
 var calendars sync.Map // *time.Location to *Calendar
 
 // In returns the calendar of a zone; nil is time.Local. Calendars are kept for the life of the process, so take zones
@@ -40,7 +43,6 @@ func In(zone *time.Location) *Calendar {
 }
 
 func newCalendar(zone *time.Location) *Calendar {
-	const january2037, july2037 = 2114380800 * Second, 2130019200 * Second
 	c := &Calendar{zone: zone}
 	c.standard = min(c.lookUp(january2037), c.lookUp(july2037))
 	var periods []period
@@ -144,9 +146,7 @@ func (c *Calendar) InSummerTime(millis int64) bool {
 	if c.periods == nil || millis < tableStart {
 		return false
 	}
-	offset := c.changingOffset(millis)
-	if offset > max(c.changingOffset(millis-183*Day), c.changingOffset(millis+183*Day)) && offset > c.standard {
-		return true // the zone database calls Ireland's winter, not its summer, the exception
-	}
-	return offset != c.standard && time.UnixMilli(millis).In(c.zone).IsDST()
+	// The zone database calls Ireland's winter, not its summer, the exception.
+	inverted := c.lookUp(january2037) == c.standard && time.UnixMilli(january2037).In(c.zone).IsDST()
+	return c.changingOffset(millis) != c.standard && (inverted || time.UnixMilli(millis).In(c.zone).IsDST())
 }

@@ -37,12 +37,15 @@ func (d *Date) parseParts(s string) (millis int64, nanos int32, err error) {
 		if p.abuts {
 			end = at + p.count
 		}
+		start := at
 		for at < len(s) && (s[at] == ' ' || s[at] == '\t') {
 			at++
 		}
 		switch {
+		case p.letter == 'z' || p.letter == 'Z' || p.letter == 'X':
+			at, err = d.readZone(&f, p, s, at)
 		case !p.numeric():
-			at, err = d.readName(&f, p, s, at)
+			at, err = d.readName(&f, p, s, start) // Java allows no blanks before a name
 		case end > len(s):
 			err = unexpected(s, end)
 		case p.letter == 'S' && d.timestamp:
@@ -146,14 +149,12 @@ func (d *Date) readName(f *fields, p *part, s string, at int) (int, error) {
 	case 'E':
 		index, size = d.locale.days.match(rest)
 		index, what = (index+6)%7+1, "a day's name"
-	case 'M', 'L':
+	default:
 		index, size = d.locale.months.match(rest)
 		if lone, loneSize := d.locale.loneMonths.match(rest); loneSize > size {
 			index, size = lone, loneSize
 		}
 		index, what = index+1, "a month's name"
-	default:
-		return d.readZone(f, p, s, at)
 	}
 	if size == 0 {
 		return 0, fmt.Errorf("%w, where the mask has %s in the locale %q", unexpected(s, at), what, d.locale.name)

@@ -142,8 +142,13 @@ func (n *Number) appendAnyFloat(dst []byte, v float64) []byte {
 	var buf [64]byte
 	d := javaDigits(buf[:0], magnitude)
 	keep := n.digitsKept(d)
-	// Java sees a lone 5 after three or more zeros as an exact half, and so 0.0005 is 0.000.
-	if d.endsInHalf(keep) && (keep > 0 || d.point > -3) {
+	usual := n.groupSize == 3 && n.minWhole == 1 && n.minFraction == 0 && n.maxFraction == 3 // has its own code in Java
+	switch {
+	case !d.endsInHalf(keep):
+	case len(d.text) <= d.point && magnitude < 1<<63: // Java rounds the half of a whole number up: 2405 is 2.41E3
+		d = d.cut(keep, true)
+	case keep == 0 && d.point <= -3 && !usual: // and takes a lone 5 this small for exact: 0.0005 is 0.000
+	default:
 		d = floatDigits(buf[:0], magnitude, 50) // enough to show on which side of the half the binary value lies
 		keep = n.digitsKept(d)
 	}

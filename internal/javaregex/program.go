@@ -1,0 +1,204 @@
+package javaregex
+
+import (
+	"slices"
+	"unicode/utf8"
+)
+
+// Limits on the patterns that the small matcher takes.
+const (
+	maxProgramGroups = 12 // group 0 included
+	maxProgramSteps  = 1000
+)
+
+// program is a pattern as the small matcher runs it. It only ever jumps forward, so its length bounds the recursion.
+type program struct {
+	steps    []step
+	groups   int
+	anchored bool      // a match can start only at the start of the text
+	starts   [256]bool // the bytes that a match can start with
+	anywhere bool      // a match can be empty, so starts says nothing
+}
+
+type operation uint8
+
+const (
+	opText   operation = iota
+	opOne              // one character of a class
+	opRun              // min to max characters of a class
+	opAnchor           // a position
+	opMark             // note the offset in slot target of the groups
+	opFork             // try the next step, and failing that the target
+	opJump
+	opAccept
+)
+
+type step struct {
+	op       operation
+	greed    greed
+	position position
+	target   int
+	min, max int
+	text     string
+	class    *class
+}
+
+// class is a charSet made quick to test.
+type class struct {
+	ascii [256]bool // false above ASCII
+	wide  charSet   // nil if it holds only ASCII
+}
+
+func newClass(set charSet) *class {
+	c := &class{}
+	for _, s := range set {
+		for r := s.lo; r <= min(s.hi, utf8.RuneSelf-1); r++ {
+			c.ascii[r] = true
+		}
+		if s.hi >= utf8.RuneSelf {
+			c.wide = set
+		}
+	}
+	return c
+}
+
+// wideAt returns the size of the character beyond ASCII at s[at:] if it is in the class, or else 0.
+func (c *class) wideAt(s string, at int) int {
+	if r, size := utf8.DecodeRuneInString(s[at:]); c.wide.contains(r) {
+		return size
+	}
+	return 0
+}
+
+// compileProgram returns nil if the tree is beyond the small matcher.
+func compileProgram(tree *node, groups int) *program {
+	b := builder{}
+	if groups > maxProgramGroups || !b.add(tree) {
+		return nil
+	}
+	b.emit(step{op: opAccept})
+	p := &program{steps: b.steps, groups: groups}
+	if first := &p.steps[0]; first.op == opAnchor && first.position == textStart {
+		p.anchored, p.anywhere = true, true
+	}
+	p.findStarts()
+	return p
+}
+
+// findStarts visits the steps that can come before any character is taken.
+func (p *program) findStarts() {
+	reached := make([]bool, len(p.steps)+1)
+	reached[0] = true
+	for i, s := range p.steps {
+		if !reached[i] {
+			continue
+		}
+		switch s.op {
+		case opText:
+			p.starts[s.text[0]] = true
+		case opOne, opRun:
+			for b := range p.starts {
+				p.starts[b] = p.starts[b] || s.class.ascii[b] || b >= utf8.RuneSelf && s.class.wide != nil
+			}
+			reached[i+1] = reached[i+1] || s.op == opRun && s.min == 0
+		case opAnchor, opMark:
+			reached[i+1] = true
+		case opFork:
+			reached[i+1], reached[s.target] = true, true
+		case opJump:
+			reached[s.target] = true
+		case opAccept:
+			p.anywhere = true
+		}
+	}
+}
+
+type builder struct {
+	steps  []step
+	joined int // the latest step that a jump leads to; text from there on cannot join the text before it
+}
+
+func (b *builder) emit(s step) int {
+	b.steps = append(b.steps, s)
+	return len(b.steps) - 1
+}
+
+// land makes a fork or jump lead to the next step to be emitted.
+func (b *builder) land(from int) { b.steps[from].target, b.joined = len(b.steps), len(b.steps) }
+
+func (b *builder) add(n *node) bool {
+	if len(b.steps) > maxProgramSteps {
+		return false
+	}
+	switch n.kind {
+	case character:
+		b.addCharacter(n.set)
+		return true
+	case sequence:
+		return !slices.ContainsFunc(n.children, func(child *node) bool { return !b.add(child) })
+	case alternatives:
+		return b.addAlternatives(n.children)
+	case repetition:
+		return b.addRepetition(n)
+	case capture:
+		b.emit(step{op: opMark, target: 2 * n.group})
+		ok := b.add(n.children[0])
+		b.emit(step{op: opMark, target: 2*n.group + 1})
+		return ok
+	case anchor:
+		b.emit(step{op: opAnchor, position: n.position})
+		return n.position != lastMatchEnd
+	default:
+		return false
+	}
+}
+
+func (b *builder) addCharacter(set charSet) {
+	last := len(b.steps) - 1
+	switch {
+	case len(set) != 1 || set[0].lo != set[0].hi || string(set[0].lo) == string(utf8.RuneError):
+		b.emit(step{op: opOne, class: newClass(set)})
+	case last >= b.joined && b.steps[last].op == opText && len(b.steps[last].text) < 256:
+		b.steps[last].text += string(set[0].lo)
+	default:
+		b.emit(step{op: opText, text: string(set[0].lo)})
+	}
+}
+
+func (b *builder) addAlternatives(choices []*node) bool {
+	if len(choices) == 1 {
+		return b.add(choices[0])
+	}
+	fork := b.emit(step{op: opFork})
+	if !b.add(choices[0]) {
+		return false
+	}
+	jump := b.emit(step{op: opJump})
+	b.land(fork)
+	ok := b.addAlternatives(choices[1:])
+	b.land(jump)
+	return ok
+}
+
+func (b *builder) addRepetition(n *node) bool {
+	child, nothing := n.children[0], &node{kind: sequence}
+	switch {
+	case child.kind == character:
+		b.emit(step{op: opRun, class: newClass(child.set), min: n.min, max: n.max, greed: n.greed})
+		return true
+	case n.greed == possessive || n.max > 16 || n.max > 1 && child.mayBeEmpty():
+		return false
+	case n.max == 0:
+		return true
+	}
+	// Unroll it: x{1,3} is x(?:x(?:x|)|).
+	rest := &node{kind: repetition, children: n.children, min: max(n.min-1, 0), max: n.max - 1, greed: n.greed}
+	more := &node{kind: sequence, children: []*node{child, rest}}
+	switch {
+	case n.min > 0:
+		return b.add(more)
+	case n.greed == lazy:
+		return b.addAlternatives([]*node{nothing, more})
+	}
+	return b.addAlternatives([]*node{more, nothing})
+}
