@@ -61,6 +61,7 @@ type fields struct {
 	nanos     int32
 	offset    int64
 	zoned     bool
+	ownZone   ownZone
 	redundant bool // a field from era on is set
 	pivotYear bool // the year has two digits, and either of two centuries may be meant
 }
@@ -96,8 +97,11 @@ func (d *Date) resolve(f *fields) (int64, error) {
 		Year: f.get(year, 1970), Month: f.get(month, 1), Day: f.get(dayOfMonth, 1),
 		Hour: f.values[hourOfDay], Minute: f.values[minute], Second: f.values[second], Milli: f.values[milli],
 	}
-	if y := f.get(weekYear, t.Year); t.Year < 1 && !d.lenient || max(t.Year, -t.Year, y, -y, t.Month/12, -t.Month/12) > maxYear {
-		return 0, fmt.Errorf("there is no year %d", y)
+	if t.Year < 1 && !d.lenient {
+		return 0, fmt.Errorf("there is no year %d", t.Year)
+	}
+	if max(t.Year, -t.Year, f.values[weekYear], -f.values[weekYear], t.Month/12, -t.Month/12) > maxYear {
+		return 0, fmt.Errorf("it lies more than %d years away", maxYear)
 	}
 	if f.redundant {
 		d.settle(f, &t)
@@ -107,13 +111,21 @@ func (d *Date) resolve(f *fields) (int64, error) {
 			return 0, err
 		}
 	}
-	switch {
-	case f.zoned:
-		return t.Wall() - f.offset, nil
-	case d.lenient:
-		return d.calendar.Join(t), nil
+	return d.instant(f, t.Wall())
+}
+
+func (d *Date) instant(f *fields, wall int64) (int64, error) {
+	if f.zoned && f.ownZone == notOwnZone {
+		return wall - f.offset, nil
 	}
-	return d.calendar.InstantStrict(t.Wall())
+	millis, exists := d.calendar.Resolve(wall)
+	switch {
+	case f.zoned && (!exists || d.calendar.InSummerTime(millis) != (f.ownZone == ownSummer)):
+		return wall - f.offset, nil
+	case exists || d.lenient || !f.has(hourOfDay) && !f.has(hourOfHalf): // a day exists even if its midnight does not
+		return millis, nil
+	}
+	return d.calendar.InstantStrict(wall)
 }
 
 // settle lets the less usual fields have their say in t.

@@ -165,7 +165,7 @@ func (d *Date) readName(f *fields, p *part, s string, at int) (int, error) {
 
 func (d *Date) readZone(f *fields, p *part, s string, at int) (int, error) {
 	rest, style := s[at:], 2
-	f.zoned, f.offset = true, 0
+	f.zoned, f.ownZone, f.offset = true, notOwnZone, 0
 	switch {
 	case p.letter == 'X' && strings.HasPrefix(rest, "Z"):
 		return at + 1, nil
@@ -176,11 +176,10 @@ func (d *Date) readZone(f *fields, p *part, s string, at int) (int, error) {
 			return at, nil
 		}
 	case !startsWithSign(rest):
-		offset, size := matchZoneName(rest, d.calendar)
-		if size == 0 {
+		var size int
+		if f.offset, f.ownZone, size = matchZoneName(rest, d.calendar); size == 0 {
 			return 0, fmt.Errorf("%w, where the mask has a time zone such as +0100 or CET", unexpected(s, at))
 		}
-		f.offset = offset
 		return at + size, nil
 	}
 	offset, size := scanOffset(rest, style, p.letter != 'X')

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
 )
@@ -56,25 +55,29 @@ func appendZoneName(dst []byte, c *calendar.Calendar, millis int64, long bool) [
 	return append(dst, zone.name(summer, long)...)
 }
 
-// matchZoneName finds the zone name that s starts with. The calendar's own names come first, since IST and CST
-// mean several zones.
-func matchZoneName(s string, c *calendar.Calendar) (offset int64, size int) {
+// ownZone says whether a text names the mask's own zone, whose offsets of the past are known, and which time of it.
+type ownZone uint8
+
+const (
+	notOwnZone ownZone = iota
+	ownStandard
+	ownSummer
+)
+
+// matchZoneName finds the zone name that s starts with, and its offset today. The calendar's own names come first,
+// since IST and CST mean several zones.
+func matchZoneName(s string, c *calendar.Calendar) (offset int64, own ownZone, size int) {
 	index := knownZones()
-	try := func(zone *zoneNames) {
-		if summer, n := zone.match(s); n > size {
-			offset, size = zone.offsets[summer], n
+	isWord := func(size int) bool { return size > 0 && (size == len(s) || !isLetter(s[size])) }
+	if zone := index.byID[calendar.Name(c.Location())]; zone != nil {
+		if summer, size := zone.match(s); isWord(size) {
+			return zone.offsets[summer], ownStandard + ownZone(summer), size
 		}
-	}
-	for _, location := range [...]*time.Location{c.Location(), time.Local} {
-		if zone := index.byID[calendar.Name(location)]; zone != nil {
-			try(zone)
-		}
-	}
-	if size > 0 && (size == len(s) || !isLetter(s[size])) {
-		return offset, size
 	}
 	for _, zone := range index.all {
-		try(zone)
+		if summer, size := zone.match(s); isWord(size) {
+			return zone.offsets[summer], notOwnZone, size
+		}
 	}
-	return offset, size
+	return 0, notOwnZone, 0
 }
