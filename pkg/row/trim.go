@@ -1,0 +1,63 @@
+package row
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Trim says from which ends of a text white space is taken.
+type Trim uint8
+
+// The ways to trim.
+const (
+	TrimNone Trim = iota
+	TrimLeft
+	TrimRight
+	TrimBoth
+)
+
+var trimNames = [...]string{"none", "left", "right", "both"}
+
+// String gives the code that Kettle's files use.
+func (t Trim) String() string { return trimNames[t] }
+
+// UnmarshalText reads a trim type as Kettle's files spell it.
+func (t *Trim) UnmarshalText(text []byte) error {
+	for i, name := range trimNames {
+		if strings.EqualFold(string(text), name) || len(text) == 1 && text[0] == byte('0'+i) {
+			*t = Trim(i)
+			return nil
+		}
+	}
+	return fmt.Errorf("%q is not one of %s", text, strings.Join(trimNames[:], ", "))
+}
+
+// Apply trims s.
+func (t Trim) Apply(s string) string {
+	start, end := t.Bounds(s)
+	return s[start:end]
+}
+
+// Bounds gives the part of s that trimming leaves.
+func (t Trim) Bounds(s string) (start, end int) {
+	end = len(s)
+	if t&TrimRight != 0 && end > 0 && mayBeSpace(s[end-1]) {
+		end = len(strings.TrimRightFunc(s, IsSpace))
+	}
+	if t&TrimLeft != 0 && end > 0 && mayBeSpace(s[0]) {
+		start = end - len(strings.TrimLeftFunc(s[:end], IsSpace))
+	}
+	return start, end
+}
+
+func mayBeSpace(c byte) bool { return c <= ' ' || c >= utf8.RuneSelf }
+
+// IsSpace reports whether Java counts r as white space, which no-break spaces are not.
+func IsSpace(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r == ' ' || '\t' <= r && r <= '\r' || 0x1c <= r && r <= 0x1f
+	}
+	return r != 0x85 && r != 0xa0 && r != 0x2007 && r != 0x202f && unicode.IsSpace(r)
+}
