@@ -1,0 +1,76 @@
+package spill
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// File holds batches on disk. It has no name, so it is private and is gone however the process ends.
+// It is safe for concurrent use.
+type File struct {
+	file   *os.File
+	folder string
+	end    atomic.Int64
+}
+
+// Block is where one batch lies in a File.
+type Block struct {
+	offset int64
+	size   int
+}
+
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
+// NewFile makes an empty file.
+func (b *Budget) NewFile() (*File, error) {
+	f := &File{folder: cmp.Or(b.folder, os.TempDir())}
+	var err error
+	if f.file, err = createNameless(f.folder); err != nil {
+		return nil, f.failure(err)
+	}
+	return f, nil
+}
+
+func (f *File) failure(err error) error {
+	return fmt.Errorf("rows that do not fit in memory cannot be kept in %s: %w (free some space there, set TMPDIR, or raise -maxmem)",
+		f.folder, err)
+}
+
+// Write adds a batch.
+func (f *File) Write(b row.Batch) (Block, error) {
+	buffer := scratch.Get().(*[]byte)
+	defer scratch.Put(buffer)
+	*buffer = b.AppendBinary((*buffer)[:0])
+	block := Block{size: len(*buffer)}
+	block.offset = f.end.Add(int64(block.size)) - int64(block.size)
+	if _, err := f.file.WriteAt(*buffer, block.offset); err != nil {
+		return Block{}, f.failure(err)
+	}
+	return block, nil
+}
+
+// Read gives back a batch.
+func (f *File) Read(block Block) (row.Batch, error) {
+	buffer := scratch.Get().(*[]byte)
+	defer scratch.Put(buffer)
+	if cap(*buffer) < block.size {
+		*buffer = make([]byte, block.size)
+	}
+	data := (*buffer)[:block.size]
+	if _, err := f.file.ReadAt(data, block.offset); err != nil {
+		return row.Batch{}, f.failure(err)
+	}
+	return row.ReadBatch(data)
+}
+
+// Close frees the disk space. It does nothing to a nil File.
+func (f *File) Close() {
+	if f != nil {
+		_ = f.file.Close() // nothing in it is wanted any more
+	}
+}
