@@ -15,9 +15,9 @@ import (
 
 // Declared is a parameter as a job or transformation declares it.
 type Declared struct {
-	Name        string `xml:"name"`
-	Default     string `xml:"default_value"`
-	Description string `xml:"description"`
+	Name        string `kettle:"name"`
+	Default     string `kettle:"default_value"`
+	Description string `kettle:"description"`
 }
 
 // Given is a value for a parameter. An empty value stands for the default.

@@ -1,0 +1,83 @@
+// Package settings reads Kettle's XML into the structs that declare the settings of steps and job entries.
+//
+// One declaration gives decoding, variable substitution, metadata injection and the reference page:
+//
+//	Name   string `kettle:"file>name,vars" inject:"FILENAME"` // the comment becomes the manual's text
+//	Limit  int    `kettle:"limit|rowlimit" default:"-1"`
+//	Format string `kettle:"format" oneof:"DOS,UNIX" default:"DOS"`
+//	Fields []Item `kettle:"fields>field"`
+//	_      bool   `kettle:"servlet_output,refused"`
+//
+// The kettle tag holds a path of tags, which match in any case; "|" separates spellings, of which the first present
+// counts; "." is the element itself. After the path may come:
+//
+//   - vars: variables are replaced in the value;
+//   - refused: any value but an empty one, N, 0 or the default is an error that names the setting;
+//   - inert: the setting cannot change a result here, such as the size of a buffer.
+//
+// A default stands for a missing or empty tag. A field may be a string, a bool, an integer, a float64, an
+// encoding.TextUnmarshaler, a *Node, a struct, a slice for a repeated tag, or a pointer that is nil when its tag is
+// missing. The fields of an embedded struct count as the outer struct's own.
+package settings
+
+import (
+	"iter"
+	"strings"
+)
+
+// Node is an XML element. A tree that has been loaded is shared, and must be cloned before it is changed.
+type Node struct {
+	Name     string
+	Text     string // empty when there are children
+	Line     int
+	Children []*Node
+}
+
+// Child follows a path of tag names, taking the first match of each. It gives nil when there is none, or n is nil.
+func (n *Node) Child(path ...string) *Node {
+	for _, name := range path {
+		var found *Node
+		for child := range n.All(name) {
+			found = child
+			break
+		}
+		n = found
+	}
+	return n
+}
+
+// All gives the children that have a name.
+func (n *Node) All(name string) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		if n == nil {
+			return
+		}
+		for _, child := range n.Children {
+			if child.is(name) && !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+func (n *Node) is(name string) bool {
+	return len(n.Name) == len(name) && (n.Name == name || strings.EqualFold(n.Name, name))
+}
+
+// Value gives the text at a path, or the empty text.
+func (n *Node) Value(path ...string) string {
+	if n = n.Child(path...); n == nil {
+		return ""
+	}
+	return n.Text
+}
+
+// Clone copies the tree.
+func (n *Node) Clone() *Node {
+	clone := *n
+	clone.Children = make([]*Node, len(n.Children))
+	for i, child := range n.Children {
+		clone.Children[i] = child.Clone()
+	}
+	return &clone
+}
