@@ -1,0 +1,90 @@
+// Package run holds what jobs and transformations have in common: the environment of a run, the call of one file,
+// its result, and errors that name their place.
+package run
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/files"
+	"github.com/gooseneck/gooseneck/pkg/params"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
+	"github.com/gooseneck/gooseneck/pkg/spill"
+	"github.com/gooseneck/gooseneck/pkg/variables"
+)
+
+// Env is what all the files of one run share, and what separates it from other runs in the process.
+type Env struct {
+	// Global holds kettle.properties and the variables that Kettle sets for the whole JVM.
+	Global *variables.Scope
+	Files  files.System
+	Engine engine.Options
+	// Observer, if set, sees every transformation run.
+	Observer Observer
+
+	loaded sync.Map // see Load
+	shared sync.Map // see Shared
+}
+
+// NewEnv gives an environment with default settings and no limit on memory.
+func NewEnv(global *variables.Scope) *Env {
+	return &Env{Global: global, Engine: engine.Options{Memory: spill.NewBudget(0, "")}}
+}
+
+// Call gives the call of a run's top file.
+func (e *Env) Call(log *runlog.Logger) Call { return Call{Env: e, Vars: e.Global, Log: log} }
+
+// Shared gives the run's one value of type T under a name, which starts as the zero value.
+func Shared[T any](e *Env, name string) *T {
+	type key struct{ name string } // a distinct type for each T
+	value, ok := e.shared.Load(key{name})
+	if !ok {
+		value, _ = e.shared.LoadOrStore(key{name}, new(T))
+	}
+	return value.(*T)
+}
+
+// Observer follows the transformations of a run. Its methods are called from several goroutines.
+type Observer interface {
+	// Started is called before the first row moves, and the function it gives when the transformation has ended.
+	Started(transformation string, tasks []*engine.Task) (ended func())
+}
+
+// MaxDepth is how deeply jobs and transformations may call one another.
+const MaxDepth = 100
+
+// Call is what one run of a job or transformation is given.
+type Call struct {
+	Env *Env
+	// Vars are the variables that the file inherits. It sets its own in a scope below.
+	Vars   *variables.Scope
+	Params params.Values
+	Args   params.Arguments
+	Log    *runlog.Logger
+	// Previous is the result of the job entry before.
+	Previous Result
+	// Caller is the job or transformation that made the call, or nil.
+	Caller *Frame
+}
+
+// Frame is a job or transformation that is running.
+type Frame struct {
+	Name   string
+	Source Source
+	IsJob  bool
+	Vars   *variables.Scope
+	Caller *Frame
+}
+
+// CheckDepth refuses a call that is nested too deeply, as a file that calls itself without end is.
+func (c *Call) CheckDepth() error {
+	depth := 0
+	for frame := c.Caller; frame != nil; frame = frame.Caller {
+		depth++
+	}
+	if depth >= MaxDepth {
+		return fmt.Errorf("jobs and transformations are nested deeper than the limit of %d (does a file call itself?)", MaxDepth)
+	}
+	return nil
+}

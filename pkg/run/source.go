@@ -1,0 +1,86 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/gooseneck/gooseneck/internal/settings"
+	"github.com/gooseneck/gooseneck/pkg/files"
+)
+
+// Source is where a job or transformation is stored.
+type Source struct {
+	Path files.Path
+	// Folder is the file's folder in a file repository, such as /sales, or empty when it was not found through one.
+	Folder string
+}
+
+// Document is a parsed file.
+type Document struct {
+	Source
+	// Label is how messages name the file: relative to the working folder, where it lies in that.
+	Label string
+	Root  *settings.Node
+}
+
+// Errorf gives an error at a line of the document.
+func (d *Document) Errorf(line int, format string, args ...any) *Error {
+	return Place{File: d.Label, Line: line}.Wrap(fmt.Errorf(format, args...))
+}
+
+// Load parses a file whose root element is rootTag and builds a T from it, once for as long as the file stays as it
+// is. Its errors are of type *[Error].
+func Load[T any](env *Env, source Source, rootTag string, build func(*Document) (*T, error)) (*T, error) {
+	type key struct{ Source } // a distinct type for each T
+	type entry struct {
+		info  fs.FileInfo
+		built *T
+	}
+	info, err := source.Path.Stat()
+	if cached, ok := env.loaded.Load(key{source}); ok && err == nil && unchanged(cached.(entry).info, info) {
+		return cached.(entry).built, nil
+	}
+	doc := &Document{Source: source, Label: env.Label(source.Path)}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, doc.Errorf(0, "%w", fs.ErrNotExist)
+	}
+	if err == nil {
+		doc.Root, err = parseFile(source.Path)
+	}
+	if err != nil {
+		return nil, doc.Errorf(0, "%w", err)
+	}
+	if doc.Root.Name != rootTag {
+		return nil, doc.Errorf(doc.Root.Line, "this is not a %s: it starts with <%s>", rootTag, doc.Root.Name)
+	}
+	built, err := build(doc)
+	if err == nil {
+		env.loaded.Store(key{source}, entry{info, built})
+	}
+	return built, err
+}
+
+func unchanged(before, now fs.FileInfo) bool {
+	return os.SameFile(before, now) && before.Size() == now.Size() && before.ModTime().Equal(now.ModTime())
+}
+
+func parseFile(path files.Path) (*settings.Node, error) {
+	file, err := path.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return settings.Parse(file)
+}
+
+// Label gives a path as messages show it: relative to the working folder, where it lies in that.
+func (e *Env) Label(path files.Path) string {
+	if here, err := e.Files.Resolve("."); err == nil {
+		if relative, inside := path.Rel(here); inside {
+			return relative
+		}
+	}
+	return path.String()
+}

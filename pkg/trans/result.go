@@ -1,0 +1,85 @@
+package trans
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/gooseneck/gooseneck/pkg/files"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/run"
+)
+
+// outcome is what the steps add to the result while they run.
+type outcome struct {
+	mutex sync.Mutex
+	rows  *run.Rows
+	files []run.File
+	known map[files.Path]int // index in files
+}
+
+// AddResultFile adds a file to the transformation's result, in place of an earlier entry for it. The operator calls it.
+func (p *Planner) AddResultFile(path files.Path, kind run.FileType, comment string) {
+	o := &p.plan.outcome
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	file := run.File{Path: path, Type: kind, Origin: p.Name, Parent: p.plan.Name, Comment: comment, Added: time.Now()}
+	if n, ok := o.known[path]; ok {
+		o.files[n] = file
+		return
+	}
+	if o.known == nil {
+		o.known = map[files.Path]int{}
+	}
+	o.known[path] = len(o.files)
+	o.files = append(o.files, file)
+}
+
+// AddResultRows adds decoded rows to the transformation's result. The operator calls it. Even an empty batch makes
+// the result replace the rows of the job.
+func (p *Planner) AddResultRows(fields row.Fields, b row.Batch) error {
+	o := &p.plan.outcome
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if o.rows.Len() == 0 {
+		plain := make(row.Fields, len(fields))
+		for n, f := range fields {
+			f.Lazy, f.SortRank = false, 0
+			plain[n] = f
+		}
+		o.rows = run.NewRows(plain, p.task.Memory())
+	}
+	if b.Len == 0 {
+		return nil
+	}
+	if err := SameLayout(o.rows.Fields, fields); err != nil {
+		return fmt.Errorf("two steps copy rows to the result, and %w", err)
+	}
+	return o.rows.Append(b)
+}
+
+func (plan *Plan) result() run.Result {
+	result := run.Result{Rows: plan.outcome.rows, Files: plan.outcome.files}
+	for _, field := range plan.info.LogFields {
+		if field.Step == "" || plan.steps[plan.Step(field.Step)] == nil {
+			continue
+		}
+		for _, task := range plan.steps[plan.Step(field.Step)].Tasks() {
+			switch lines, c := &result.Lines, &task.Counters; field.ID {
+			case "LINES_READ":
+				lines.Read += c.Read.Load()
+			case "LINES_WRITTEN":
+				lines.Written += c.Written.Load()
+			case "LINES_INPUT":
+				lines.Input += c.Input.Load()
+			case "LINES_OUTPUT":
+				lines.Output += c.Output.Load()
+			case "LINES_UPDATED":
+				lines.Updated += c.Updated.Load()
+			case "LINES_REJECTED":
+				lines.Rejected += c.Rejected.Load()
+			}
+		}
+	}
+	return result
+}

@@ -1,0 +1,71 @@
+package trans
+
+import (
+	"fmt"
+
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// FieldSpec is the usual settings of a field that a step makes. Embed it in the item of a list of fields.
+type FieldSpec struct {
+	Name      string   `kettle:"name"`                   // name of the field
+	Type      row.Type `kettle:"type"`                   // its type
+	Mask      string   `kettle:"format"`                 // number or date mask
+	Currency  string   `kettle:"currency"`               // currency symbol
+	Decimal   string   `kettle:"decimal"`                // decimal symbol
+	Grouping  string   `kettle:"group"`                  // grouping symbol
+	Length    int      `kettle:"length" default:"-1"`    // length; -1 for none
+	Precision int      `kettle:"precision" default:"-1"` // decimals; -1 for none
+}
+
+// Field gives the field. One with no type is a String.
+func (s *FieldSpec) Field() row.Field {
+	f := row.NewField(s.Name, s.Type)
+	if f.Type == row.None {
+		f.Type = row.String
+	}
+	f.Length, f.Precision = s.Length, s.Precision
+	f.Format = row.Format{Mask: s.Mask, Currency: s.Currency, Decimal: s.Decimal, Grouping: s.Grouping}
+	return f
+}
+
+// As gives the kernel that reads a bound column as another type, by the column's own format.
+func (p *Planner) As(c Column, t row.Type) Kernel {
+	convert := p.Converter(c.Field, t)
+	return func(b row.Batch, bad *row.Faults) *row.Vector { return convert(c.In(b), bad) }
+}
+
+// Converter is [row.Rules.Converter], with its error noted.
+func (p *Planner) Converter(from row.Field, to row.Type) row.Converter {
+	convert, err := p.Rules.Converter(from, to)
+	p.Fail(inField(from.Name, err))
+	return convert
+}
+
+// Parser is [row.Rules.Parser], with its error noted.
+func (p *Planner) Parser(f row.Field) row.Converter {
+	parse, err := p.Rules.Parser(f)
+	p.Fail(inField(f.Name, err))
+	return parse
+}
+
+// Formatter is [row.Rules.Formatter], with its error noted.
+func (p *Planner) Formatter(f row.Field) row.Formatter {
+	format, err := p.Rules.Formatter(f)
+	p.Fail(inField(f.Name, err))
+	return format
+}
+
+// Constant reads a value of the settings in the format of a field, with its error noted.
+func (p *Planner) Constant(f row.Field, text string) row.Value {
+	value, err := p.Rules.Parse(f, text)
+	if err != nil {
+		p.Fail(fmt.Errorf("field %q: %w", f.Name, err))
+	}
+	return value
+}
+
+// Repeating gives the kernel of a column that holds one value.
+func Repeating(t row.Type, value row.Value) Kernel {
+	return func(b row.Batch, _ *row.Faults) *row.Vector { return row.Repeat(t, value, b.Len) }
+}
