@@ -1,0 +1,7 @@
+// Package steps registers every type of step that Gooseneck has. Import it for that effect.
+package steps
+
+import (
+	_ "github.com/gooseneck/gooseneck/pkg/steps/field" // registers its steps, as do the rest
+	_ "github.com/gooseneck/gooseneck/pkg/steps/flow"
+)

@@ -1,0 +1,1 @@
+<step><type>Dummy</type><from>Orders</from></step>
