@@ -30,9 +30,8 @@ func DayOf(year, month, day int) EpochDay {
 		years := int(floorDiv(int64(month-1), 12))
 		year, month = year+years, month-years*12
 	}
-	if month < 3 {
-		year, month = year-1, month+12
-	}
+	early := (month - 3) >> 8 // -1 in January and February; a branch here would often be guessed wrong
+	year, month = year+early, month+early&12
 	// Days since the origin if every fourth year were a leap year.
 	days := int64(year)*365 + int64(year>>2) + int64((979*month-2919)>>5+day-1)
 	centuries := floorDiv(int64(year), 100)
@@ -56,10 +55,8 @@ func (d EpochDay) Date() (year, month, day int) {
 	year += int(uint32(quarters) / 1461)
 	packed := uint32(quarters)%1461/4*2141 + 197913 // Neri and Schneider's month and day in one product
 	month, day = int(packed>>16), int(packed&0xffff/2141)+1
-	if month > 12 {
-		year, month = year+1, month-12
-	}
-	return year, month, day
+	early := (12 - month) >> 8 // -1 in January and February
+	return year - early, month - early&12, day
 }
 
 // Weekday returns the day of the week.

@@ -181,9 +181,10 @@ func (m *matcher) runRepetition(steps []step, pc, at int) (end int, done bool) {
 	}
 	if st.greed == lazy {
 		for left := st.max - st.min; left > 0; left-- {
-			if m.run(steps, pc+1, at) {
+			if (st.text == "" || at < len(s) && s[at] == st.text[0]) && m.run(steps, pc+1, at) {
 				return 0, true
 			}
+			m.work++
 			if at = st.class.skipOne(s, at); at < 0 || m.exhausted() {
 				return -1, false
 			}
@@ -195,6 +196,11 @@ func (m *matcher) runRepetition(steps []step, pc, at int) (end int, done bool) {
 		return end, false
 	}
 	for end > at {
+		if st.text != "" {
+			if end = at + strings.LastIndexByte(s[at:min(end+1, len(s))], st.text[0]); end <= at {
+				break
+			}
+		}
 		if m.run(steps, pc+1, end) {
 			return 0, true
 		}

@@ -39,7 +39,7 @@ type step struct {
 	position position
 	target   int
 	min, max int
-	text     string
+	text     string // of opText; for opRun, the text that must follow, if known
 	class    *class
 }
 
@@ -82,6 +82,18 @@ func compileProgram(tree *node, groups int) *program {
 		p.anchored, p.anywhere = true, true
 	}
 	p.findStarts()
+	for i := range p.steps {
+		if p.steps[i].op != opRun {
+			continue
+		}
+		next := i + 1
+		for p.steps[next].op == opMark {
+			next++
+		}
+		if p.steps[next].op == opText {
+			p.steps[i].text = p.steps[next].text
+		}
+	}
 	return p
 }
 

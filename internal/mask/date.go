@@ -20,6 +20,7 @@ type DateOptions struct {
 type Date struct {
 	parts    []part
 	layout   *layout // nil unless every part has a fixed width
+	plain    bool    // appendPlain and parsePlain apply
 	calendar *calendar.Calendar
 	locale   *locale
 	weeks    calendar.WeekRule
@@ -32,22 +33,28 @@ type Date struct {
 
 // part is a run of one pattern letter, or literal text.
 type part struct {
-	text   string
-	count  int
-	letter byte // 0 for text
-	abuts  bool // a number follows at once, so this one has only count digits
+	text    string
+	count   int
+	letter  byte // 0 for text
+	field   field
+	numeric bool
+	abuts   bool // a number follows at once, so this one has only count digits
 }
 
 const patternLetters = "GyYMLwWDdFEuaHkKhmsSzZX"
 
-func (p *part) numeric() bool {
-	switch p.letter {
-	case 0, 'G', 'E', 'a', 'z', 'Z', 'X':
-		return false
+func letterPart(letter byte, count int) part {
+	p := part{letter: letter, count: count, numeric: true}
+	switch letter {
+	case 'z', 'Z', 'X':
+		return part{letter: letter, count: count}
+	case 'G', 'E', 'a':
+		p.numeric = false
 	case 'M', 'L':
-		return p.count < 3
+		p.numeric = count < 3
 	}
-	return true
+	p.field = fieldOf(letter)
+	return p
 }
 
 // CompileDate compiles a SimpleDateFormat pattern.
@@ -63,7 +70,7 @@ func CompileDate(pattern string, o DateOptions) (*Date, error) {
 	fields := 0
 	for i := range parts {
 		p := &parts[i]
-		p.abuts = i+1 < len(parts) && parts[i+1].numeric()
+		p.abuts = i+1 < len(parts) && parts[i+1].numeric
 		if p.letter != 0 {
 			fields++
 		}
@@ -77,7 +84,9 @@ func CompileDate(pattern string, o DateOptions) (*Date, error) {
 			parts[i].letter = 'L'
 		}
 	}
-	d.layout = d.fixedLayout()
+	if d.isPlain() {
+		d.layout, d.plain = d.fixedLayout(), !o.Timestamp || !d.uses("S")
+	}
 	return d, nil
 }
 
@@ -95,7 +104,7 @@ func splitPattern(pattern string) ([]part, error) {
 			if c == 'X' && size > 3 {
 				return nil, fmt.Errorf("has %d letters X, and three is the most", size)
 			}
-			parts, pattern = append(parts, part{letter: c, count: size}), pattern[size:]
+			parts, pattern = append(parts, letterPart(c, size)), pattern[size:]
 			continue
 		}
 		var text string

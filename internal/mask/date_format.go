@@ -9,9 +9,12 @@ import (
 
 // Append appends an instant under the mask. Nanos is its part below the millisecond.
 func (d *Date) Append(dst []byte, millis int64, nanos int32) []byte {
-	if d.layout != nil {
-		if out, ok := d.layout.append(dst, d.calendar.Wall(millis), nanos); ok {
-			return out
+	if wall := d.calendar.Wall(millis); wall >= year1600 && wall < year10000 {
+		if d.layout != nil {
+			return d.layout.append(dst, wall, nanos)
+		}
+		if d.plain {
+			return d.appendPlain(dst, d.calendar.Split(millis))
 		}
 	}
 	return d.appendParts(dst, millis, nanos)
@@ -27,7 +30,7 @@ func (d *Date) appendParts(dst []byte, millis int64, nanos int32) []byte {
 			dst = append(dst, p.text...)
 		case p.letter == 'S' && d.timestamp:
 			dst = appendFraction(dst, uint64(t.Milli)*1e6+uint64(nanos), max(p.count, 3))
-		case p.numeric():
+		case p.numeric:
 			v := d.fieldValue(p.letter, &t)
 			if p.count == 2 && (p.letter == 'y' || p.letter == 'Y') {
 				v %= 100

@@ -1,145 +1,129 @@
 package mask
 
 import (
-	"strings"
+	"encoding/binary"
+	"slices"
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
+)
+
+// A layout's text has at most layoutSize characters. The two bytes after those take the fields that it lacks.
+const (
+	layoutSize = 30
+	absent     = layoutSize
 )
 
 // layout is the fast path for masks such as yyyy-MM-dd HH:mm:ss, where each digit has a fixed place. It handles the
 // years 1600 to 9999 and leaves all else, errors too, to the general path.
 type layout struct {
-	template string // the text with every digit 0
+	template [layoutSize + 2]byte // the text with every digit 0
 	// headroom, added to a character's difference from the template, carries into the top bit unless that is a
 	// digit where one belongs, or the template's own character elsewhere.
-	headroom string
+	headroom [layoutSize + 2]byte
+	size     int
 
-	// Where each field starts, or -1.
-	year, month, day, hour, minute, second, fraction int
-	fractionDigits                                   int
-	hasTime                                          bool
+	places         [milli + 1]uint8 // where each field starts
+	fractionDigits int
+	hasTime        bool
 }
 
 func (d *Date) fixedLayout() *layout {
-	l := layout{year: -1, month: -1, day: -1, hour: -1, minute: -1, second: -1, fraction: -1}
-	template, headroom := make([]byte, 0, 40), make([]byte, 0, 40)
+	l := layout{places: [...]uint8{absent, absent, absent, absent, absent, absent, absent}}
 	for i := range d.parts {
 		p := &d.parts[i]
-		if p.letter == 0 {
-			// Such text would be read as a part of the number before it.
-			if _, size := digitAt(p.text, 0); size > 0 {
-				return nil
-			}
-			template = append(template, p.text...)
-			for range len(p.text) {
-				headroom = append(headroom, 0x7f)
-			}
-			continue
-		}
-		place := l.placeOf(p, d.timestamp)
-		if place == nil || *place >= 0 {
+		start := l.size
+		if l.size += p.count + len(p.text); l.size > layoutSize {
 			return nil
 		}
-		*place = len(template)
-		l.hasTime = l.hasTime || strings.IndexByte("HmsS", p.letter) >= 0
-		for range p.count {
-			template, headroom = append(template, '0'), append(headroom, 0x7f-9)
+		headroom := byte(0x7f)
+		if p.letter == 0 {
+			copy(l.template[start:], p.text)
+		} else {
+			if !p.fixedWidth(d.timestamp) {
+				return nil
+			}
+			copy(l.template[start:l.size], "000000000")
+			l.places[p.field], l.hasTime, headroom = uint8(start), l.hasTime || p.field >= hourOfDay, 0x7f-9
+			if p.field == milli {
+				l.fractionDigits = p.count
+			}
+		}
+		for at := start; at < l.size; at++ {
+			l.headroom[at] = headroom
 		}
 	}
-	l.template, l.headroom = string(template), string(headroom)
 	return &l
 }
 
-// placeOf returns where the layout notes the start of p, or nil if it cannot hold p.
-func (l *layout) placeOf(p *part, timestamp bool) *int {
-	switch {
-	case p.letter == 'y' && p.count == 4:
-		return &l.year
-	case p.letter == 'S' && (p.count == 3 || timestamp && p.count > 3 && p.count <= 9):
-		l.fractionDigits = p.count
-		return &l.fraction
-	case p.count != 2:
-		return nil
+func (p *part) fixedWidth(timestamp bool) bool {
+	switch p.field {
+	case year:
+		return p.count == 4
+	case milli:
+		return p.count == 3 || timestamp && p.count > 3 && p.count <= 9
+	default:
+		return p.count == 2
 	}
-	switch p.letter {
-	case 'M':
-		return &l.month
-	case 'd':
-		return &l.day
-	case 'H':
-		return &l.hour
-	case 'm':
-		return &l.minute
-	case 's':
-		return &l.second
-	}
-	return nil
 }
 
-// The wall-clock times that a layout handles.
+// The wall-clock times that the fast paths handle.
 const (
 	year1600  = -135140 * calendar.Day
 	year10000 = 2932897 * calendar.Day
 )
 
-func (l *layout) append(dst []byte, wall int64, nanos int32) ([]byte, bool) {
-	if wall < year1600 || wall >= year10000 {
-		return dst, false
-	}
+// append takes a wall-clock time from year1600 to year10000.
+func (l *layout) append(dst []byte, wall int64, nanos int32) []byte {
 	days := uint64(wall-year1600) / calendar.Day
-	year, month, day := calendar.EpochDay(int64(days) + year1600/calendar.Day).Date()
-	out := append(dst, l.template...) //nolint:gocritic // dst's length marks where the text starts
-	text := out[len(dst):]
-	if l.year >= 0 {
-		putPair(text, l.year, uint32(year)/100)
-		putPair(text, l.year+2, uint32(year)%100)
+	y, m, d := calendar.EpochDay(int64(days) + year1600/calendar.Day).Date()
+	dst = slices.Grow(dst, len(l.template))
+	text := (*[layoutSize + 2]byte)(dst[len(dst):cap(dst)])
+	for at := 0; at < len(text); at += 16 {
+		*(*[16]byte)(text[at:]) = [16]byte(l.template[at:])
 	}
-	putPair(text, l.month, uint32(month))
-	putPair(text, l.day, uint32(day))
-	if !l.hasTime {
-		return out, true
+	if at := l.places[year]; at != absent {
+		putPair(text, at, uint32(y)/100)
+		putPair(text, at+2, uint32(y)%100)
 	}
-	ms := uint32(uint64(wall-year1600) - days*calendar.Day)
-	seconds, minutes, hours := ms/calendar.Second, ms/calendar.Minute, ms/calendar.Hour
-	putPair(text, l.hour, hours)
-	putPair(text, l.minute, minutes-hours*60)
-	putPair(text, l.second, seconds-minutes*60)
-	if l.fraction >= 0 {
-		ms -= seconds * calendar.Second
-		text[l.fraction] = '0' + byte(ms/100)
-		putPair(text, l.fraction+1, ms%100)
-		if l.fractionDigits > 3 {
-			w := spreadDigits(uint64(nanos))>>16 | zeroDigits
-			for i := 3; i < l.fractionDigits; i, w = i+1, w>>8 {
-				text[l.fraction+i] = byte(w)
+	putPair(text, l.places[month], uint32(m))
+	putPair(text, l.places[dayOfMonth], uint32(d))
+	if l.hasTime {
+		ms := uint32(uint64(wall-year1600) - days*calendar.Day)
+		seconds, minutes, hours := ms/calendar.Second, ms/calendar.Minute, ms/calendar.Hour
+		putPair(text, l.places[hourOfDay], hours)
+		putPair(text, l.places[minute], minutes-hours*60)
+		putPair(text, l.places[second], seconds-minutes*60)
+		if at := l.places[milli]; at != absent {
+			ms -= seconds * calendar.Second
+			text[at] = '0' + byte(ms/100)
+			putPair(text, at+1, ms%100)
+			if l.fractionDigits > 3 {
+				var below [8]byte
+				binary.LittleEndian.PutUint64(below[:], spreadDigits(uint64(nanos))|zeroDigits)
+				copy(text[at+3:int(at)+l.fractionDigits], below[2:])
 			}
 		}
 	}
-	return out, true
+	return dst[:len(dst)+l.size]
 }
 
-const digitPairs = "00010203040506070809101112131415161718192021222324252627282930313233343536373839" +
-	"40414243444546474849505152535455565758596061626364656667686970717273747576777879" +
-	"8081828384858687888990919293949596979899"
+func putPair(text *[layoutSize + 2]byte, at uint8, v uint32) {
+	i, pair := uint(at), twoDigits(v)
+	_ = text[i+1]
+	text[i], text[i+1] = byte(pair), byte(pair>>8)
+}
 
-func putPair(text []byte, at int, v uint32) {
-	if at >= 0 {
-		copy(text[at:at+2], digitPairs[v*2:v*2+2])
+// pairAt returns the two digits at s[at:], or missing if s is too short.
+func pairAt(s string, at uint8, missing int) int {
+	if i := uint(at); i+1 < uint(len(s)) {
+		return int(s[i])*10 + int(s[i+1]) - '0'*11
 	}
+	return missing
 }
 
-func pairAt(s string, at, absent int) int {
-	if at < 0 {
-		return absent
-	}
-	return int(s[at])*10 + int(s[at+1]) - '0'*11
-}
-
-// fits reports whether s has digits where the template has fields, and the template's text elsewhere.
+// fits reports whether s, which has the layout's size, has digits where the template has fields, and the template's
+// text elsewhere.
 func (l *layout) fits(s string) bool {
-	if len(s) != len(l.template) {
-		return false
-	}
 	var carries uint64
 	if len(s) < 8 {
 		for i := range len(s) {
@@ -148,36 +132,39 @@ func (l *layout) fits(s string) bool {
 		}
 		return carries&0x80 == 0
 	}
-	for i := 0; i < len(s); i += 8 {
-		at := min(i, len(s)-8)
-		difference := loadWord(s[at:]) ^ loadWord(l.template[at:])
-		carries |= difference | (difference + loadWord(l.headroom[at:]))
+	carriesAt := func(at int) uint64 {
+		difference := loadWord(s[at:at+8]) ^ binary.LittleEndian.Uint64(l.template[at:at+8])
+		return difference | (difference + binary.LittleEndian.Uint64(l.headroom[at:at+8]))
+	}
+	carries = carriesAt(0) | carriesAt(len(s)-8)
+	for at := 8; at < len(s)-8; at += 8 {
+		carries |= carriesAt(at)
 	}
 	return carries&(0x80*eachByte) == 0
 }
 
 func (l *layout) parse(s string) (wall int64, nanos int32, ok bool) {
-	if !l.fits(s) {
+	if len(s) != l.size || !l.fits(s) {
 		return 0, 0, false
 	}
-	year, month, day := 1970, pairAt(s, l.month, 1), pairAt(s, l.day, 1)
-	if l.year >= 0 {
-		year = pairAt(s, l.year, 0)*100 + pairAt(s, l.year+2, 0)
-	}
-	if year < 1600 || month < 1 || month > 12 || day < 1 || day > 28 && day > calendar.LastDay(year, month) {
-		return 0, 0, false
-	}
-	wall = int64(calendar.DayOf(year, month, day)) * calendar.Day
+	y := pairAt(s, l.places[year], 19)*100 + pairAt(s, l.places[year]+2, 70)
+	wall, ok = midnight(y, pairAt(s, l.places[month], 1), pairAt(s, l.places[dayOfMonth], 1))
 	if !l.hasTime {
-		return wall, 0, true
+		return wall, 0, ok
 	}
-	hour, minute, second := pairAt(s, l.hour, 0), pairAt(s, l.minute, 0), pairAt(s, l.second, 0)
-	wall += int64(hour*calendar.Hour + minute*calendar.Minute + second*calendar.Second)
-	if l.fraction >= 0 {
-		wall += int64(int(s[l.fraction]-'0')*100 + pairAt(s, l.fraction+1, 0))
+	h, m, sec := pairAt(s, l.places[hourOfDay], 0), pairAt(s, l.places[minute], 0), pairAt(s, l.places[second], 0)
+	wall += int64(h*calendar.Hour + m*calendar.Minute + sec*calendar.Second)
+	if at := l.places[milli]; at != absent {
+		wall += int64(int(s[at]-'0')*100 + pairAt(s, at+1, 0))
 		for i := 3; i < l.fractionDigits; i++ {
-			nanos += int32(s[l.fraction+i]-'0') * int32(powersOfTen[8-i])
+			nanos += int32(s[int(at)+i]-'0') * int32(powersOfTen[8-i])
 		}
 	}
-	return wall, nanos, hour < 24 && minute < 60 && second < 60
+	return wall, nanos, ok && h < 24 && m < 60 && sec < 60
+}
+
+// midnight returns the wall-clock time at which a date starts, if it exists and is in or after 1600.
+func midnight(y, m, d int) (wall int64, ok bool) {
+	return int64(calendar.DayOf(y, m, d)) * calendar.Day,
+		y >= 1600 && uint(m-1) < 12 && (uint(d-1) < 28 || d > 0 && d <= calendar.LastDay(y, m))
 }

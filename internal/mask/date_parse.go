@@ -11,11 +11,17 @@ import (
 
 // Parse reads an instant, and the nanoseconds below its millisecond. As in Java, text after the mask's end is ignored.
 func (d *Date) Parse(s string) (millis int64, nanos int32, err error) {
+	var wall int64
+	var ok bool
 	if d.layout != nil {
-		if wall, nanos, ok := d.layout.parse(s); ok {
-			if millis, exists := d.calendar.Resolve(wall); exists {
-				return millis, nanos, nil
-			}
+		wall, nanos, ok = d.layout.parse(s)
+	}
+	if !ok && d.plain {
+		wall, ok = d.parsePlain(s)
+	}
+	if ok {
+		if millis, exists := d.calendar.Resolve(wall); exists {
+			return millis, nanos, nil
 		}
 	}
 	return d.parseParts(s)
@@ -27,7 +33,7 @@ func (d *Date) parseParts(s string) (millis int64, nanos int32, err error) {
 	for i := range d.parts {
 		p := &d.parts[i]
 		if p.letter == 0 {
-			if at >= len(s) || s[at] != p.text[0] || len(p.text) > 1 && !strings.HasPrefix(s[at:], p.text) {
+			if !p.textAt(s, at) {
 				return 0, 0, fmt.Errorf("%w, where the mask has %q", unexpected(s, at), p.text)
 			}
 			at += len(p.text)
@@ -44,7 +50,7 @@ func (d *Date) parseParts(s string) (millis int64, nanos int32, err error) {
 		switch {
 		case p.letter == 'z' || p.letter == 'Z' || p.letter == 'X':
 			at, err = d.readZone(&f, p, s, at)
-		case !p.numeric():
+		case !p.numeric:
 			at, err = d.readName(&f, p, s, start) // Java allows no blanks before a name
 		case end > len(s):
 			err = unexpected(s, end)
@@ -107,14 +113,15 @@ func (d *Date) readNumber(f *fields, p *part, s string, at, end int) (int, error
 	if negative {
 		v = -v
 	} else if count == 2 && p.count <= 2 && (p.letter == 'y' || p.letter == 'Y') {
-		f.pivotYear = v == d.centuryYear%100
-		v = d.centuryYear + (v-d.centuryYear%100+100)%100
+		v = d.fullYear(v)
+		f.pivotYear = v == d.centuryYear
 	}
-	return at, d.setNumber(f, p.letter, v)
+	return at, d.setNumber(f, p, v)
 }
 
-func (d *Date) setNumber(f *fields, letter byte, v int) error {
-	switch letter {
+func (d *Date) setNumber(f *fields, p *part, v int) error {
+	which := p.field
+	switch letter := p.letter; letter {
 	case 'k', 'h': // these count from 1, and call the first hour by the last number
 		last := 12
 		if letter == 'k' {
@@ -129,16 +136,17 @@ func (d *Date) setNumber(f *fields, letter byte, v int) error {
 	case 'Y':
 		// Java would ignore the month and the day of YYYY-MM-dd, and give the first day of week 1.
 		if !d.uses("w") && d.uses("MLdD") {
-			letter = 'y'
+			which = year
 		}
 	}
-	f.set(fieldOf(letter), v)
+	f.set(which, v)
 	return nil
 }
 
 func (d *Date) readName(f *fields, p *part, s string, at int) (int, error) {
 	var index, size int
-	rest, what := s[at:], ""
+	var what string
+	rest := s[at:]
 	switch p.letter {
 	case 'G':
 		index, size = matchName(rest, d.locale.eras)
@@ -150,16 +158,13 @@ func (d *Date) readName(f *fields, p *part, s string, at int) (int, error) {
 		index, size = d.locale.days.match(rest)
 		index, what = (index+6)%7+1, "a day's name"
 	default:
-		index, size = d.locale.months.match(rest)
-		if lone, loneSize := d.locale.loneMonths.match(rest); loneSize > size {
-			index, size = lone, loneSize
-		}
+		index, size = d.locale.matchMonth(rest)
 		index, what = index+1, "a month's name"
 	}
 	if size == 0 {
 		return 0, fmt.Errorf("%w, where the mask has %s in the locale %q", unexpected(s, at), what, d.locale.name)
 	}
-	f.set(fieldOf(p.letter), index)
+	f.set(p.field, index)
 	return at + size, nil
 }
 
@@ -195,10 +200,10 @@ func startsWithSign(s string) bool { return s != "" && (s[0] == '+' || s[0] == '
 // scanOffset reads what appendOffset writes, and with shortHour also +1:00. The size is 0 if it cannot.
 func scanOffset(s string, style int, shortHour bool) (offset int64, size int) {
 	pair := func(limit int) int {
-		if size += 2; size > len(s) || !isDigit(s[size-2]) || !isDigit(s[size-1]) || pairAt(s, size-2, 0) > limit {
+		if size += 2; size > len(s) || !isDigit(s[size-2]) || !isDigit(s[size-1]) || pairAt(s[size-2:], 0, 0) > limit {
 			return -1
 		}
-		return pairAt(s, size-2, 0)
+		return pairAt(s[size-2:], 0, 0)
 	}
 	size = 1
 	hours, minutes := pair(23), 0

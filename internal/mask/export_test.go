@@ -3,13 +3,13 @@ package mask
 // General returns the same mask with its fast paths turned off.
 func (n *Number) General() *Number {
 	general := *n
-	general.fixed, general.bare, general.bareWhole = false, false, false
+	general.fixed, general.bare, general.bareWhole, general.short = false, false, false, false
 	return &general
 }
 
 // General returns the same mask with its fast paths turned off.
 func (d *Date) General() *Date {
 	general := *d
-	general.layout = nil
+	general.layout, general.plain = nil, false
 	return &general
 }

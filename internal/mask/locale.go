@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
 )
@@ -16,6 +17,18 @@ type locale struct {
 	months, loneMonths names // lone names are for a month that stands on its own
 	days               names // from Sunday
 	eras, halves       []string
+	hasLoneMonths      bool // they differ from the others
+}
+
+// matchMonth finds the name of a month, of either kind, that s starts with.
+func (l *locale) matchMonth(s string) (index, size int) {
+	index, size = l.months.match(s)
+	if l.hasLoneMonths {
+		if lone, loneSize := l.loneMonths.match(s); loneSize > size {
+			return lone, loneSize
+		}
+	}
+	return index, size
 }
 
 type names struct{ long, short []string }
@@ -38,16 +51,18 @@ func (n *names) match(s string) (index, size int) {
 // matchName finds the longest name that s starts with, in any letter case. The size is 0 if there is none.
 func matchName(s string, list []string) (index, size int) {
 	for i, name := range list {
-		if len(name) > size && hasPrefixFold(s, name) {
+		if len(name) > size && len(name) <= len(s) && mayFold(s[0], name[0]) && hasPrefixFold(s, name) {
 			index, size = i, len(name)
 		}
 	}
 	return index, size
 }
 
+// mayFold is a quick test that two first bytes can belong to one letter.
+func mayFold(a, b byte) bool { return a|0x20 == b|0x20 || a >= utf8.RuneSelf }
+
 func hasPrefixFold(s, prefix string) bool {
-	return len(s) >= len(prefix) && (s[0]|0x20 == prefix[0]|0x20 || s[0] >= 0x80) &&
-		strings.EqualFold(s[:len(prefix)], prefix)
+	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
 }
 
 // localeTable has a line for each set of locales that write dates alike. Its columns are the locales, the first day
@@ -109,7 +124,7 @@ func newLocaleEntry(name string, columns []string) *localeEntry {
 		weeks: calendar.WeekRule{FirstDay: time.Weekday(columns[1][0] - '0'), MinDays: int(columns[2][0] - '0')},
 		words: locale{
 			name: name, months: names{list(3), list(4)}, loneMonths: names{list(5), list(6)},
-			days: names{list(7), list(8)}, eras: list(9), halves: list(10),
+			days: names{list(7), list(8)}, eras: list(9), halves: list(10), hasLoneMonths: columns[5]+columns[6] != "",
 		},
 	}
 }

@@ -1,7 +1,7 @@
 // Package mask reads and writes numbers and dates under the masks of Java's DecimalFormat and SimpleDateFormat.
 //
 // A compiled mask is immutable and safe for concurrent use. The Append functions store eight bytes at a time, so
-// they may overwrite spare capacity of dst beyond the text that they add. Parse errors give only the cause: the
+// they want, and may overwrite, up to 32 bytes of spare capacity in dst. Parse errors give only the cause: the
 // caller names the value and the mask.
 package mask
 
@@ -41,6 +41,7 @@ type Number struct {
 	fixed     bool // no exponent, no shift, and a decimal symbol of one byte
 	bare      bool // fixed, and nothing around the digits but a leading minus
 	bareWhole bool // bare, and an Integer is written as its digits alone
+	short     bool // bare, with no padding, and grouping, if any, in threes by one byte
 	point     byte
 }
 
@@ -71,6 +72,8 @@ func CompileNumber(pattern string, o NumberOptions) (*Number, error) {
 		!strings.ContainsAny(n.decimal, "-E0123456789") && !strings.ContainsAny(n.grouping, "-0123456789")
 	n.bare = n.fixed && n.positive == affixes{} && n.negative == affixes{prefix: "-"}
 	n.bareWhole = n.bare && n.minWhole <= 1 && n.minFraction == 0 && n.groupSize == 0 && !n.alwaysPoint
+	n.short = n.bare && !n.alwaysPoint && (n.minWhole == 1 || n.minWhole == 0 && n.maxFraction == 0) &&
+		(n.groupSize == 0 || n.groupSize == 3 && len(n.grouping) == 1)
 	return n, nil
 }
 

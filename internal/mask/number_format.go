@@ -27,6 +27,9 @@ func (n *Number) AppendInt(dst []byte, v int64) []byte {
 		skip := uint(bits.TrailingZeros64(w|1<<56)) & 56
 		return appendWord(dst, (w|zeroDigits)>>skip, 8-int(skip/8))
 	}
+	if n.short && magnitude < 1e8 && n.minFraction == 0 {
+		return n.appendShort(dst, v < 0, magnitude, 0)
+	}
 	if n.fixed {
 		return n.appendFixed(dst, v < 0, magnitude, 0, 0)
 	}
@@ -42,6 +45,9 @@ func (n *Number) AppendFloat(dst []byte, v float64) []byte {
 	magnitude, places := math.Abs(v), n.maxFraction
 	if places > 2 {
 		if cents, ok := exactCents(magnitude); ok {
+			if n.short && cents < 1e8 && n.minFraction <= 2 {
+				return n.appendShort(dst, math.Signbit(v), cents, 2)
+			}
 			return n.appendFixed(dst, math.Signbit(v), cents/100, cents%100, 2)
 		}
 		if places > 15 {
@@ -58,6 +64,9 @@ func (n *Number) AppendFloat(dst []byte, v float64) []byte {
 		if lost := math.FMA(magnitude, scale, -scaled); lost != 0 {
 			nearest = scaled + math.Copysign(0.5, lost)
 		}
+	}
+	if n.short && nearest < 1e8 && places < 8 {
+		return n.appendShort(dst, math.Signbit(v), uint64(int64(nearest)), places)
 	}
 	whole, unit := uint64(int64(magnitude)), powersOfTen[places]
 	fraction := uint64(int64(nearest)) - whole*unit
@@ -78,13 +87,11 @@ func exactCents(v float64) (uint64, bool) {
 
 // appendCents appends the two digits of a fraction, or one if the second is zero and minimum allows.
 func appendCents(dst []byte, cents uint64, minimum int) []byte {
-	tens := cents * 103 >> 10
-	units := cents - tens*10
-	count := 2
-	if units == 0 {
+	pair, count := twoDigits(uint32(cents)), 2
+	if pair>>8 == '0' {
 		count = max(min(minimum, 2), 1)
 	}
-	return appendWord(dst, tens|units<<8|zeroDigits, count)
+	return appendWord(dst, uint64(pair), count)
 }
 
 // appendFixed appends whole + fraction/10^places, which needs no rounding, under a fixed mask.
@@ -171,6 +178,9 @@ func (n *Number) AppendDecimal(dst []byte, v *apd.Decimal) []byte {
 		coefficient, places := v.Coeff.Uint64(), -int(v.Exponent)
 		negative = negative && coefficient != 0 // Java's BigDecimal has no minus zero
 		if n.fixed && places >= 0 && places <= min(n.maxFraction, len(powersOfTen)-1) {
+			if n.short && coefficient < 1e8 && places < 8 && places >= n.minFraction {
+				return n.appendShort(dst, negative, coefficient, places)
+			}
 			unit := powersOfTen[places]
 			return n.appendFixed(dst, negative, coefficient/unit, coefficient%unit, places)
 		}

@@ -21,25 +21,37 @@ var (
 
 // ParseInt reads an Integer. A fraction is cut off.
 func (n *Number) ParseInt(s string) (int64, error) {
-	if !n.bare || len(s) == 0 || len(s) > 18 {
-		return n.parseAnyInt(s)
+	text, negative := cutMinus(s)
+	if !n.bare || text == "" || len(text) > 8 {
+		return n.parseLongInt(s)
 	}
-	i := 0
-	if s[0] == '-' && len(s) > 1 {
-		i = 1
+	w := loadDigits(text)
+	if nonDigits(w) != 0 {
+		return n.parseLongInt(s)
 	}
-	var v int64
-	for ; i < len(s); i++ {
-		digit := s[i] - '0'
-		if digit > 9 {
-			return n.parseAnyInt(s)
-		}
-		v = v*10 + int64(digit)
-	}
-	if s[0] == '-' {
+	v := int64(gatherDigits(w))
+	if negative {
 		v = -v
 	}
 	return v, nil
+}
+
+func cutMinus(s string) (rest string, found bool) {
+	if s != "" && s[0] == '-' {
+		return s[1:], true
+	}
+	return s, false
+}
+
+func (n *Number) parseLongInt(s string) (int64, error) {
+	coefficient, places, ok := n.scanBare(s)
+	if !ok || places > 0 || coefficient > math.MaxInt64 {
+		return n.parseAnyInt(s)
+	}
+	if s[0] == '-' {
+		coefficient = -coefficient
+	}
+	return int64(coefficient), nil
 }
 
 func (n *Number) parseAnyInt(s string) (int64, error) {
@@ -51,7 +63,7 @@ func (n *Number) parseAnyInt(s string) (int64, error) {
 	if r.form != apd.Finite {
 		return 0, errNotFinite
 	}
-	d := r.digits.trimmed()
+	d := r.trimmed()
 	if d.point -= n.shift; d.point > 19 {
 		return 0, errIntegerRange
 	}
@@ -70,16 +82,22 @@ func (n *Number) parseAnyInt(s string) (int64, error) {
 	return int64(v), nil
 }
 
-// scanShort reads a text of up to 19 characters under a bare mask as coefficient/10^places. It gives up on anything
+// scanBare reads a text of up to 19 characters under a bare mask as coefficient/10^places. It gives up on anything
 // unusual.
-func (n *Number) scanShort(s string) (coefficient uint64, places int, ok bool) {
-	if !n.bare || len(s) == 0 || len(s) > 19 || !isDigit(s[len(s)-1]) {
+func (n *Number) scanBare(s string) (coefficient uint64, places int, ok bool) {
+	s, _ = cutMinus(s)
+	if !n.bare || s == "" || len(s) > 19 {
+		return 0, 0, false
+	}
+	if len(s) <= 8 {
+		if w, places, ok := cutPoint(loadDigits(s), n.point); ok {
+			return gatherDigits(w), places, true
+		}
+	}
+	if !isDigit(s[len(s)-1]) {
 		return 0, 0, false
 	}
 	i := 0
-	if s[0] == '-' {
-		i = 1
-	}
 	for ; i < len(s); i++ {
 		c := s[i]
 		if isDigit(c) {
@@ -106,7 +124,7 @@ func (n *Number) scanShort(s string) (coefficient uint64, places int, ok bool) {
 
 // ParseFloat reads a Number. It does not round to the mask.
 func (n *Number) ParseFloat(s string) (float64, error) {
-	coefficient, places, ok := n.scanShort(s)
+	coefficient, places, ok := n.scanBare(s)
 	if !ok || coefficient > 1<<53 {
 		return n.parseAnyFloat(s)
 	}
@@ -145,7 +163,7 @@ func (n *Number) parseAnyFloat(s string) (float64, error) {
 // ParseDecimal reads a BigNumber, keeping its trailing zeros. As in Kettle, a text that does not fit the mask is
 // still taken if it is a plain decimal such as +1.5e3.
 func (n *Number) ParseDecimal(s string, into *apd.Decimal) error {
-	if coefficient, places, ok := n.scanShort(s); ok {
+	if coefficient, places, ok := n.scanBare(s); ok {
 		into.Coeff.SetUint64(coefficient)
 		into.Form, into.Exponent, into.Negative = apd.Finite, int32(-places), s[0] == '-' && coefficient != 0
 		return nil
@@ -205,37 +223,39 @@ func scanPlain(buf []byte, s string) (reading, bool) {
 // Reprints reports whether parsing s, as an Integer or else as a Number, and formatting the result is sure to give s
 // again. It may say no where the answer is yes.
 func (n *Number) Reprints(s string, integer bool) bool {
-	if !n.bare || n.alwaysPoint || len(s) == 0 || len(s) > 18 {
+	s, negative := cutMinus(s)
+	if !n.bare || n.alwaysPoint || s == "" || len(s) > 18 {
 		return false
 	}
-	start := 0
-	if s[0] == '-' {
-		start = 1
+	var places int
+	var ok bool
+	if len(s) <= 8 {
+		_, places, ok = cutPoint(loadDigits(s), n.point)
+	} else {
+		places, ok = countPlaces(s, n.point)
 	}
-	i := start
-	for i < len(s) && isDigit(s[i]) {
-		i++
-	}
-	whole := i - start
-	if whole == 0 || whole < n.minWhole || n.groupSize > 0 && whole > n.groupSize {
+	whole := len(s) - places - min(places, 1)
+	switch {
+	case !ok, whole < max(n.minWhole, 1), n.groupSize > 0 && whole > n.groupSize:
 		return false
+	case s[0] == '0' && (whole > n.minWhole && len(s) > 1 || integer && negative):
+		return false // a leading zero must be padding or stand alone, and an Integer has no minus zero
+	case integer:
+		return places == 0 && n.minFraction == 0
 	}
-	if s[start] == '0' { // it must be padding or the lone zero, and an Integer has no minus zero
-		if whole > n.minWhole && len(s) > 1 || integer && start > 0 {
-			return false
-		}
-	}
-	if i == len(s) {
-		return n.minFraction == 0 && (integer || whole <= 15)
-	}
-	places := len(s) - i - 1
-	if integer || s[i] != n.point || places < max(n.minFraction, 1) || places > n.maxFraction || whole+places > 15 {
-		return false
-	}
-	for i++; i < len(s); i++ {
+	return whole+places <= 15 && places <= n.maxFraction &&
+		(places == n.minFraction || places > n.minFraction && s[len(s)-1] != '0')
+}
+
+// countPlaces is cutPoint's count for a text of any length.
+func countPlaces(s string, point byte) (places int, ok bool) {
+	for i := range len(s) {
 		if !isDigit(s[i]) {
-			return false
+			if s[i] != point || places > 0 || i == len(s)-1 {
+				return 0, false
+			}
+			places = len(s) - i - 1
 		}
 	}
-	return places == n.minFraction || s[len(s)-1] != '0'
+	return places, true
 }

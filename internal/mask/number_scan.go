@@ -84,13 +84,14 @@ func (n *Number) scanDigits(buf []byte, s string, at int) (d digits, end int, fo
 		if inFraction {
 			break
 		}
-		if strings.HasPrefix(s[at:], n.decimal) {
-			at, inFraction = at+len(n.decimal), true
-		} else if n.groupSize > 0 && strings.HasPrefix(s[at:], n.grouping) {
-			at, dangling = at+len(n.grouping), at
-		} else {
+		if inFraction = strings.HasPrefix(s[at:], n.decimal); inFraction {
+			at += len(n.decimal)
+			continue
+		}
+		if n.groupSize == 0 || !strings.HasPrefix(s[at:], n.grouping) {
 			break
 		}
+		at, dangling = at+len(n.grouping), at
 	}
 	if dangling >= 0 {
 		return d, dangling, found

@@ -136,7 +136,7 @@ func TestNumberErrorsNameTheCause(t *testing.T) {
 		"1,000": `is "," the decimal symbol, or does the mask need grouping, as in #,##0.###?`,
 		"12x":   `unexpected "x" at character 3`,
 		"1.2.3": `unexpected "." at character 4`,
-		" 1":    `it has blanks around it; set the trim type to "both"`,
+		"\t1":   `it has blanks around it; set the trim type to "both"`,
 		"1E+3":  "an exponent is written as in 1E3 or 1E-3",
 		"-":     "it has no digits",
 		"":      "it has no digits",

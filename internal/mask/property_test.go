@@ -13,7 +13,10 @@ import (
 )
 
 func drawNumberMask(t *rapid.T) *mask.Number {
-	pattern := rapid.StringMatching(`\$?(#,##|#{0,2})(0{1,3}|#)(\.0{0,4}#{0,12})?(;\(0\))?`).Draw(t, "pattern")
+	pattern := rapid.OneOf(
+		rapid.StringMatching(`(#,##)?[#0](\.(0|00|#|##)#{0,5})?`),
+		rapid.StringMatching(`\$?(#,#|#{0,2})(0{1,3}|#)(\.0{0,4}#{0,18})?(;\(0\))?`),
+	).Draw(t, "pattern")
 	pair := rapid.SampledFrom([][2]string{{".", ","}, {",", "."}, {",", ","}, {",", "\u00a0"}}).Draw(t, "symbols")
 	return number(t, pattern, symbols(pair[0], pair[1]))
 }
@@ -54,6 +57,7 @@ func TestNumberFastPathsAgreeWithGeneral(t *testing.T) {
 			coefficient, places := rapid.Int64().Draw(t, "coefficient"), rapid.Uint8Max(20).Draw(t, "places")
 			checkFormatting(t, n, coefficient, places)
 			checkFormatting(t, n, coefficient/10*10+5, places)
+			checkFormatting(t, n, coefficient%1e8, places%4)
 			checkParsing(t, n, texts.Draw(t, "text"))
 		}
 	})

@@ -32,6 +32,12 @@ func spreadDigits(v uint64) uint64 {
 	return high | (twos-high*10)<<8
 }
 
+// twoDigits returns the characters of v, which is below 100.
+func twoDigits(v uint32) uint16 {
+	tens := v * 103 >> 10
+	return uint16(v<<8 - tens*(10<<8-1) + 0x3030)
+}
+
 // appendWord appends the first n characters of w.
 func appendWord(dst []byte, w uint64, n int) []byte {
 	return binary.LittleEndian.AppendUint64(dst, w)[:len(dst)+n]
