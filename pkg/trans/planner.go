@@ -68,9 +68,9 @@ func (plan *Plan) newPlanner(step *PlannedStep, copyNr, copies int) *Planner {
 
 func (p *Planner) planStep() error {
 	step, usedVariables, err := p.settings()
-	if err != nil {
-		p.Fail(StartError(err))
-	} else {
+	p.Fail(StartError(err))
+	// A bad setting is left at its default, with which a check can still find the other faults.
+	if err == nil || step != nil && p.Checking() {
 		p.task.Operator, err = p.callPlan(step)
 		p.Fail(err)
 	}
