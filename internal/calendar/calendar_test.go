@@ -58,7 +58,8 @@ func TestAgreesWithPackageTimeSince1900(t *testing.T) {
 			}
 			day := got.EpochDay()
 			year, week := calendar.ISOWeeks().Week(day)
-			if y, w := at.ISOWeek(); y != year || w != week || day.Weekday() != at.Weekday() || day.YearDay() != at.YearDay() {
+			y, w := at.ISOWeek()
+			if y != year || w != week || day.Weekday() != at.Weekday() || day.YearDay() != at.YearDay() {
 				t.Fatalf("%v is %v in week %d of %d, and day %d", at, day.Weekday(), week, year, day.YearDay())
 			}
 		})

@@ -19,7 +19,8 @@ func checkEngines(t interface{ Fatalf(string, ...any) }, re *Regexp, s string) {
 		}
 		chosen, _ := engine.find(s, -1)
 		backtracked, err := engine.findBacktracking(s, -1)
-		if err == nil && (!slices.Equal(got, slices.Concat(chosen...)) || !slices.Equal(got, slices.Concat(backtracked...))) {
+		agree := slices.Equal(got, slices.Concat(chosen...)) && slices.Equal(got, slices.Concat(backtracked...))
+		if err == nil && !agree {
 			t.Fatalf("%s on %q gives %v, but the libraries %v and %v", re, s, got, chosen, backtracked)
 		}
 	}

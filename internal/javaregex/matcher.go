@@ -31,7 +31,7 @@ func (m *matcher) next() []int {
 	if m.found == m.limit {
 		return nil
 	}
-	if p := m.re.program; p != nil && !m.handedOver {
+	if p := m.re.program; p != nil && !m.handedOver && (!p.loops || len(m.text) <= maxLoopText) {
 		if m.search(p) {
 			m.found++
 			return m.groups[:2*p.groups]

@@ -217,7 +217,7 @@ func (p *parser) atom() *node {
 		}
 		return p.lineAnchor(lastLineEnd, unixLastLineEnd)
 	case '*', '+', '?':
-		p.fail(fmt.Sprintf(`has a "%c" with nothing to repeat; write .%[1]c for any characters or \%[1]c for a plain one`, r))
+		p.fail(fmt.Sprintf(`has a "%c" with nothing to repeat; write .%[1]c for any text or \%[1]c for a plain one`, r))
 		return nil
 	default:
 		return setNode(span{r, r}.cased(p.flags))

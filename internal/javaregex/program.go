@@ -9,12 +9,14 @@ import (
 const (
 	maxProgramGroups = 12 // group 0 included
 	maxProgramSteps  = 1000
+	maxLoopText      = 4096 // bytes of text for a program with a loop, each turn of which recurses
 )
 
-// program is a pattern as the small matcher runs it. It only ever jumps forward, so its length bounds the recursion.
+// program is a pattern as the small matcher runs it.
 type program struct {
 	steps    []step
 	groups   int
+	loops    bool      // it repeats a group without bound
 	anchored bool      // a match can start only at the start of the text
 	starts   [256]bool // the bytes that a match can start with
 	anywhere bool      // a match can be empty, so starts says nothing
@@ -77,7 +79,7 @@ func compileProgram(tree *node, groups int) *program {
 		return nil
 	}
 	b.emit(step{op: opAccept})
-	p := &program{steps: b.steps, groups: groups}
+	p := &program{steps: b.steps, groups: groups, loops: b.loops}
 	if first := &p.steps[0]; first.op == opAnchor && first.position == textStart {
 		p.anchored, p.anywhere = true, true
 	}
@@ -127,6 +129,7 @@ func (p *program) findStarts() {
 
 type builder struct {
 	steps  []step
+	loops  bool
 	joined int // the latest step that a jump leads to; text from there on cannot join the text before it
 }
 
@@ -198,10 +201,12 @@ func (b *builder) addRepetition(n *node) bool {
 	case child.kind == character:
 		b.emit(step{op: opRun, class: newClass(child.set), min: n.min, max: n.max, greed: n.greed})
 		return true
-	case n.greed == possessive || n.max > 16 || n.max > 1 && child.mayBeEmpty():
+	case n.greed == possessive, n.min > 16, n.max > 16 && n.max != unbounded, n.max > 1 && child.mayBeEmpty():
 		return false
 	case n.max == 0:
 		return true
+	case n.max == unbounded:
+		return b.add(&node{kind: repetition, children: n.children, min: n.min, max: n.min}) && b.addLoop(child, n.greed)
 	}
 	// Unroll it: x{1,3} is x(?:x(?:x|)|).
 	rest := &node{kind: repetition, children: n.children, min: max(n.min-1, 0), max: n.max - 1, greed: n.greed}
@@ -213,4 +218,19 @@ func (b *builder) addRepetition(n *node) bool {
 		return b.addAlternatives([]*node{nothing, more})
 	}
 	return b.addAlternatives([]*node{more, nothing})
+}
+
+// addLoop adds any number of turns of a body that is never empty.
+func (b *builder) addLoop(body *node, greed greed) bool {
+	b.loops = true
+	top := b.emit(step{op: opFork})
+	exit := top
+	if greed == lazy {
+		exit = b.emit(step{op: opJump})
+		b.land(top)
+	}
+	ok := b.add(body)
+	b.emit(step{op: opJump, target: top})
+	b.land(exit)
+	return ok
 }

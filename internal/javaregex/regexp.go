@@ -1,7 +1,7 @@
 // Package javaregex runs Java's regular expressions.
 //
 // A pattern is parsed once into a tree that has no flags left in it, and three engines can run that tree: a small
-// matcher for patterns with no repeated group or look-around, package regexp where it gives Java's answers, and
+// matcher for patterns with no look-around or back reference, package regexp where it gives Java's answers, and
 // regexp2, under a time limit, for the rest. All positions are byte offsets.
 package javaregex
 

@@ -67,7 +67,7 @@ func hasPrefixFold(s, prefix string) bool {
 
 // localeTable has a line for each set of locales that write dates alike. Its columns are the locales, the first day
 // of the week and the least days of week 1, and then the lists of locale, where an empty one repeats the one two
-// columns before.
+// columns before. The words are those that Java 17 prints with -Djava.locale.providers=COMPAT.
 //
 //go:embed locales.tsv
 var localeTable string

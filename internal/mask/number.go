@@ -40,6 +40,7 @@ type Number struct {
 	// What the fast paths need to know.
 	fixed     bool // no exponent, no shift, and a decimal symbol of one byte
 	bare      bool // fixed, and nothing around the digits but a leading minus
+	affixed   bool // fixed, and no suffix can be mistaken for a part of the number
 	bareWhole bool // bare, and an Integer is written as its digits alone
 	short     bool // bare, with no padding, and grouping, if any, in threes by one byte
 	point     byte
@@ -71,10 +72,20 @@ func CompileNumber(pattern string, o NumberOptions) (*Number, error) {
 	n.fixed = n.minExponent == 0 && n.shift == 0 && len(n.decimal) == 1 &&
 		!strings.ContainsAny(n.decimal, "-E0123456789") && !strings.ContainsAny(n.grouping, "-0123456789")
 	n.bare = n.fixed && n.positive == affixes{} && n.negative == affixes{prefix: "-"}
+	n.affixed = n.fixed && n.endsDigits(n.positive.suffix) && n.endsDigits(n.negative.suffix)
 	n.bareWhole = n.bare && n.minWhole <= 1 && n.minFraction == 0 && n.groupSize == 0 && !n.alwaysPoint
 	n.short = n.bare && !n.alwaysPoint && (n.minWhole == 1 || n.minWhole == 0 && n.maxFraction == 0) &&
 		(n.groupSize == 0 || n.groupSize == 3 && len(n.grouping) == 1)
 	return n, nil
+}
+
+// endsDigits reports whether a suffix is sure to stop the reading of digits.
+func (n *Number) endsDigits(suffix string) bool {
+	if suffix == "" {
+		return true
+	}
+	_, digitSize := digitAt(suffix, 0)
+	return digitSize == 0 && suffix[0] != 'E' && suffix[0] != n.point && !strings.HasPrefix(suffix, n.grouping)
 }
 
 func firstCharacter(s string) string {

@@ -44,11 +44,12 @@ func cutMinus(s string) (rest string, found bool) {
 }
 
 func (n *Number) parseLongInt(s string) (int64, error) {
-	coefficient, places, ok := n.scanBare(s)
+	text, negative := n.cutAffixes(s)
+	coefficient, places, ok := n.scanSimple(text)
 	if !ok || places > 0 || coefficient > math.MaxInt64 {
 		return n.parseAnyInt(s)
 	}
-	if s[0] == '-' {
+	if negative {
 		coefficient = -coefficient
 	}
 	return int64(coefficient), nil
@@ -82,11 +83,25 @@ func (n *Number) parseAnyInt(s string) (int64, error) {
 	return int64(v), nil
 }
 
-// scanBare reads a text of up to 19 characters under a bare mask as coefficient/10^places. It gives up on anything
-// unusual.
-func (n *Number) scanBare(s string) (coefficient uint64, places int, ok bool) {
-	s, _ = cutMinus(s)
-	if !n.bare || s == "" || len(s) > 19 {
+// cutAffixes returns the text between the mask's prefix and suffix, or nothing if the general path must decide.
+func (n *Number) cutAffixes(s string) (text string, negative bool) {
+	if n.bare {
+		return cutMinus(s)
+	}
+	if !n.affixed {
+		return "", false
+	}
+	positive, negative, size := matchLonger(s, n.positive.prefix, n.negative.prefix, true, true)
+	text, found := strings.CutSuffix(s[size:], n.affixes(negative).suffix)
+	if !found || positive == negative {
+		return "", false
+	}
+	return text, negative
+}
+
+// scanSimple reads up to 19 digits and symbols as coefficient/10^places. It gives up on anything unusual.
+func (n *Number) scanSimple(s string) (coefficient uint64, places int, ok bool) {
+	if s == "" || len(s) > 19 {
 		return 0, 0, false
 	}
 	if len(s) <= 8 {
@@ -124,15 +139,34 @@ func (n *Number) scanBare(s string) (coefficient uint64, places int, ok bool) {
 
 // ParseFloat reads a Number. It does not round to the mask.
 func (n *Number) ParseFloat(s string) (float64, error) {
-	coefficient, places, ok := n.scanBare(s)
-	if !ok || coefficient > 1<<53 {
+	text, negative := cutMinus(s)
+	if !n.bare {
+		text, negative = n.cutAffixes(s)
+	}
+	var v float64
+	if coefficient, places, ok := n.scanSimple(text); ok && coefficient <= 1<<53 {
+		v = float64(int64(coefficient)) / floatPowersOfTen[places] // both exact, so correctly rounded
+	} else if v, ok = n.parseLongFloat(text); !ok {
 		return n.parseAnyFloat(s)
 	}
-	v := float64(int64(coefficient)) / floatPowersOfTen[places] // both exact, so correctly rounded
-	if s[0] == '-' {
+	if negative {
 		v = -v
 	}
 	return v, nil
+}
+
+// parseLongFloat reads digits with at most a decimal symbol among them, such as the 17 that programs export.
+func (n *Number) parseLongFloat(text string) (float64, bool) {
+	var buf [32]byte
+	places, ok := countPlaces(text, n.point)
+	if !ok || text == "" || len(text) > len(buf) {
+		return 0, false
+	}
+	if copy(buf[:], text); places > 0 {
+		buf[len(text)-places-1] = '.'
+	}
+	v, err := strconv.ParseFloat(string(buf[:len(text)]), 64)
+	return v, err == nil
 }
 
 func (n *Number) parseAnyFloat(s string) (float64, error) {
@@ -163,9 +197,10 @@ func (n *Number) parseAnyFloat(s string) (float64, error) {
 // ParseDecimal reads a BigNumber, keeping its trailing zeros. As in Kettle, a text that does not fit the mask is
 // still taken if it is a plain decimal such as +1.5e3.
 func (n *Number) ParseDecimal(s string, into *apd.Decimal) error {
-	if coefficient, places, ok := n.scanBare(s); ok {
+	text, negative := n.cutAffixes(s)
+	if coefficient, places, ok := n.scanSimple(text); ok {
 		into.Coeff.SetUint64(coefficient)
-		into.Form, into.Exponent, into.Negative = apd.Finite, int32(-places), s[0] == '-' && coefficient != 0
+		into.Form, into.Exponent, into.Negative = apd.Finite, int32(-places), negative && coefficient != 0
 		return nil
 	}
 	return n.parseAnyDecimal(s, into)

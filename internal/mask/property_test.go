@@ -59,6 +59,7 @@ func TestNumberFastPathsAgreeWithGeneral(t *testing.T) {
 			checkFormatting(t, n, coefficient/10*10+5, places)
 			checkFormatting(t, n, coefficient%1e8, places%4)
 			checkParsing(t, n, texts.Draw(t, "text"))
+			checkParsing(t, n, string(n.AppendFloat(nil, float64(coefficient)/7)))
 		}
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 // zoneTable has a line for each set of zones with the same English names. Its columns are the offset and the summer
 // offset in minutes, the short and long name of each, and the zones. Where two lines share a name, the first has it.
+// The names are those that Java 17 prints with -Djava.locale.providers=COMPAT.
 //
 //go:embed zones.tsv
 var zoneTable string
