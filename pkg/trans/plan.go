@@ -37,6 +37,9 @@ type Plan struct {
 	outcome outcome
 }
 
+// Vars gives the variables of the run, which its steps may set.
+func (plan *Plan) Vars() *variables.Scope { return plan.call.Vars }
+
 // PlannedStep is a step with all its copies.
 type PlannedStep struct {
 	*StepNode

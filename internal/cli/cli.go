@@ -1,0 +1,66 @@
+// Package cli is pan and kitchen: from a command line to a run, its log and its exit status.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/gooseneck/gooseneck/internal/cli/option"
+	_ "github.com/gooseneck/gooseneck/pkg/steps" // registers the steps
+	"github.com/gooseneck/gooseneck/pkg/variables"
+)
+
+// Kettle's exit statuses.
+const (
+	statusOK         = 0
+	statusFailed     = 1
+	statusUnexpected = 2
+	statusNotStarted = 3
+	statusVersion    = 6
+	statusNotLoaded  = 7
+	statusMalformed  = 8
+	statusUsage      = 9
+)
+
+// Process is what a program is given besides its arguments.
+type Process struct {
+	Stdout, Stderr io.Writer
+	Getenv         func(name string) string
+}
+
+// ThisProcess gives the streams and the environment of the running process.
+func ThisProcess() Process { return Process{Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv} }
+
+// Main runs a program and gives its exit status.
+func Main(program *Program, args []string, process Process) int {
+	if len(args) == 0 {
+		fmt.Fprint(process.Stdout, program.help())
+		return statusUsage
+	}
+	options, err := option.Parse(program.name, args, process.Getenv)
+	if err != nil {
+		fmt.Fprintf(process.Stderr, "%s: %v\n", program.name, err)
+		return statusMalformed
+	}
+	if options.Help {
+		fmt.Fprint(process.Stdout, program.help())
+		return statusOK
+	}
+	s := newSession(program, options, process)
+	return untilSignalled(s.log, func(ctx context.Context) int { return s.main(ctx) }, s.output.close)
+}
+
+// version gives the module's version as the Go tool stamped it.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "development"
+}
+
+func versionLine() string {
+	return fmt.Sprintf("Kettle version %s, as run by Gooseneck %s", variables.KettleVersion, version())
+}

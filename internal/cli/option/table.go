@@ -1,0 +1,155 @@
+// Package option declares the options of the programs, and reads a command line in any of Kettle's spellings.
+package option
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gooseneck/gooseneck/pkg/params"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
+)
+
+// Program is the name of a command.
+type Program string
+
+// The programs.
+const (
+	Pan     Program = "pan"
+	Kitchen Program = "kitchen"
+)
+
+// Values is what a command line asks for. The table below binds each field to its option.
+type Values struct {
+	File, InitialDir string
+	Params           params.Values
+
+	Repository, Dir, Name, Password                string
+	NoRepository, ListRepositories, ListDirs, List bool
+
+	Level, LogFile string
+	LogFormat      runlog.Format
+
+	Check, JSON, ListParams, ListVariables, ListKinds bool
+	Preview, Capture                                  string
+	PreviewRows                                       int
+
+	MaxMemory  int64
+	BatchSize  int
+	CPUProfile string
+
+	Help, Version bool
+
+	// Arguments are the words that are no options.
+	Arguments []string
+	// Warnings are about words that were probably meant otherwise.
+	Warnings []string
+}
+
+// Option is one row of the table, from which come its flag, its line of -help and its row in the manual.
+type Option struct {
+	Name    string
+	Aliases []string
+	Value   string    // what the help calls its value; empty for a switch
+	Only    []Program // the programs that have it; empty means all
+	Own     bool      // Kettle lacks it, so it does not start with "/"
+	Env     string    // the environment variable that stands in for it
+	Usage   string
+	Refused bool // Usage says what to do instead
+
+	into cli.Generic // nil when the option cannot change a result
+	// operand says that a switch's value is a positional argument, unless it is a yes or a no.
+	operand bool
+}
+
+// Group is the options under one heading.
+type Group struct {
+	Title   string
+	Options []Option
+}
+
+// Groups gives all the options of all the programs.
+func Groups() []Group { return new(Values).groups() }
+
+// In reports whether a program has the option.
+func (o *Option) In(program Program) bool { return len(o.Only) == 0 || slices.Contains(o.Only, program) }
+
+// Synopsis gives the option as it is typed, such as -file=FILE.
+func (o *Option) Synopsis() string {
+	switch o.Value {
+	case "":
+		return "-" + o.Name
+	case assignment:
+		return "-" + o.Name + ":" + o.Value
+	default:
+		return "-" + o.Name + "=" + o.Value
+	}
+}
+
+// assignment is the Value of an option that may be given many times, once for each name.
+const assignment = "NAME=VALUE"
+
+func (v *Values) groups() []Group {
+	pan, kitchen := []Program{Pan}, []Program{Kitchen}
+	return []Group{
+		{"What to run", []Option{
+			{Name: "file", Value: "FILE", into: text(&v.File), Usage: "the transformation or job, as a path or a file: URL"},
+			{Name: "param", Value: assignment, into: parameter(&v.Params), Usage: "set a named parameter; give it once for each"},
+			{Name: "initialDir", Value: "DIR", into: text(&v.InitialDir), Usage: "the folder of a relative -file"},
+		}},
+		{"File repositories", []Option{
+			{Name: "rep", Value: "NAME", Env: "KETTLE_REPOSITORY", into: text(&v.Repository), Usage: "a repository of repositories.xml"},
+			{Name: "dir", Value: "DIR", into: text(&v.Dir), Usage: "the folder in the repository (default /)"},
+			{Name: "trans", Value: "NAME", Only: pan, into: text(&v.Name), Usage: "the transformation in that folder"},
+			{Name: "job", Value: "NAME", Only: kitchen, into: text(&v.Name), Usage: "the job in that folder"},
+			{Name: "norep", into: toggle(&v.NoRepository), Usage: "use no repository, even if one is named"},
+			{Name: "listrep", into: toggle(&v.ListRepositories), Usage: "list the repositories"},
+			{Name: "listdir", into: toggle(&v.ListDirs), Usage: "list the folders in -dir"},
+			{Name: "listtrans", Only: pan, into: toggle(&v.List), Usage: "list the transformations in -dir"},
+			{Name: "listjobs", Only: kitchen, into: toggle(&v.List), Usage: "list the jobs in -dir"},
+		}},
+		{"The log", []Option{
+			{Name: "level", Value: "LEVEL", into: text(&v.Level), Usage: "Nothing, Error, Minimal, Basic (default), Detailed, Debug or Rowlevel"},
+			{Name: "logfile", Aliases: []string{"log"}, Value: "FILE", into: text(&v.LogFile), Usage: "also append the log to a file"},
+			{Name: "logformat", Value: "FORMAT", Own: true, into: logFormat(&v.LogFormat), Usage: "text (default) or json"},
+		}},
+		{"Looking before running", []Option{
+			{Name: "check", Own: true, operand: true, into: toggle(&v.Check), Usage: "check the files and folders given as arguments, and run nothing"},
+			{Name: "json", Own: true, into: toggle(&v.JSON), Usage: "with -check, print one line of JSON for each file"},
+			{Name: "listparam", Aliases: []string{"listparams"}, into: toggle(&v.ListParams), Usage: "list the file's parameters"},
+			{Name: "listvars", Own: true, into: toggle(&v.ListVariables), Usage: "list each variable's value, its origin and what it hides"},
+			{Name: "liststeps", Own: true, into: toggle(&v.ListKinds), Usage: "list the types of step and job entry"},
+			{Name: "preview", Value: "STEP", Only: pan, Own: true, into: text(&v.Preview), Usage: "show a step's first rows, running only the steps before it"},
+			{Name: "previewrows", Value: "N", Only: pan, Own: true, into: count(&v.PreviewRows), Usage: "how many rows -preview shows (default 20)"},
+			{Name: "capture", Value: "FILE", Only: pan, Own: true, into: text(&v.Capture), Usage: "write the rows that leave the last steps to a file, as JSON Lines"},
+		}},
+		{"Memory and speed", []Option{
+			{Name: "maxmem", Value: "SIZE", Own: true, Env: "GOOSENECK_MAXMEM", into: size(&v.MaxMemory), Usage: "memory for the rows that steps hold, such as 512M (default half of all)"},
+			{Name: "batchsize", Value: "N", Own: true, Env: "GOOSENECK_BATCH_SIZE", into: count(&v.BatchSize), Usage: "the most rows that travel together; it changes no result"},
+			{Name: "cpuprofile", Value: "FILE", Own: true, into: text(&v.CPUProfile), Usage: "write a profile for go tool pprof"},
+		}},
+		{"About the program", []Option{
+			{Name: "version", into: toggle(&v.Version), Usage: "print the version"},
+			{Name: "help", Aliases: []string{"h", "?"}, Own: true, into: toggle(&v.Help), Usage: "print the options"},
+		}},
+		{"Accepted, with no effect", []Option{
+			{Name: "user", Value: "NAME", Usage: "a file repository has no users"},
+			{Name: "pass", Value: "PASSWORD", into: text(&v.Password), Usage: "a file repository has no passwords; the value is kept out of the log"},
+			{Name: "trustuser", Value: "Y", Usage: "a file repository has no users"},
+			{Name: "safemode", Only: pan, Usage: "the layouts of streams that meet are always compared"},
+			{Name: "metrics", Only: pan, Usage: "every run ends with the rows and time of each step"},
+			{Name: "maxloglines", Value: "N", Usage: "the log is not kept in memory"},
+			{Name: "maxlogtimeout", Value: "MINUTES", Usage: "the log is not kept in memory"},
+			{Name: "stepname", Value: "STEP", Only: pan, Usage: "it hands rows to a calling Java program; see -capture"},
+			{Name: "copynum", Value: "N", Only: pan, Usage: "it belongs to -stepname"},
+			{Name: "uuid", Value: "ID", Usage: "it names the run to a calling Java program"},
+			{Name: "custom", Value: assignment, Only: kitchen, Usage: "only Java plugins read it"},
+		}},
+		{"Refused", []Option{
+			{Name: "exprep", Only: pan, Refused: true, Usage: "copy the repository's folder instead"},
+			{Name: "export", Only: kitchen, Refused: true, Usage: "copy the job's files instead; -check names them all"},
+			{Name: "jarfile", Value: "FILE", Only: pan, Refused: true, Usage: "unpack the archive and use -file"},
+			{Name: "zip", Value: "BASE64", Refused: true, Usage: "unpack the archive and use -file"},
+		}},
+	}
+}

@@ -1,0 +1,96 @@
+package option
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/gooseneck/gooseneck/pkg/params"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
+)
+
+// setter is a flag's value that only knows how to store a text.
+type setter func(text string) error
+
+func (s setter) Set(text string) error { return s(text) }
+func (setter) String() string          { return "" }
+
+func text(into *string) setter {
+	return func(text string) error {
+		*into = text
+		return nil
+	}
+}
+
+func toggle(into *bool) setter {
+	return func(text string) error {
+		*into, _ = yesOrNo(text)
+		return nil
+	}
+}
+
+// yesOrNo reads the value of a switch. As in Kettle, an unknown one is a no.
+func yesOrNo(text string) (yes, known bool) {
+	switch strings.ToLower(text) {
+	case "y", "yes", "true", "1":
+		return true, true
+	case "n", "no", "false", "0", "":
+		return false, true
+	default:
+		return false, false
+	}
+}
+
+func parameter(into *params.Values) setter {
+	return func(text string) error {
+		given, err := params.Parse(text)
+		if err == nil {
+			*into = append(*into, given)
+		}
+		return err
+	}
+}
+
+func logFormat(into *runlog.Format) setter {
+	return func(text string) error {
+		format, ok := runlog.ParseFormat(text)
+		if !ok {
+			return fmt.Errorf("%q is neither text nor json", text)
+		}
+		*into = format
+		return nil
+	}
+}
+
+const maxCount = 1_000_000
+
+func count(into *int) setter {
+	return func(text string) error {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < 1 || n > maxCount {
+			return fmt.Errorf("%q is not a whole number from 1 to %d", text, maxCount)
+		}
+		*into = n
+		return nil
+	}
+}
+
+// size reads a number of bytes as Java's -Xmx does, where K, KB and KiB all mean 1024. It wants the unit, because
+// a bare 512 is far more likely to mean megabytes than bytes.
+func size(into *int64) setter {
+	return func(text string) error {
+		upper := strings.ToUpper(strings.TrimSpace(text))
+		number := strings.TrimRight(upper, "KMGTIB ")
+		unit := strings.TrimSpace(upper[len(number):])
+		n, err := strconv.ParseFloat(number, 64)
+		for power, prefix := range []string{"K", "M", "G", "T"} {
+			bytes := math.Ldexp(n, 10*(power+1))
+			if err == nil && bytes >= 1 && bytes < 1<<60 && (unit == prefix || unit == prefix+"B" || unit == prefix+"IB") {
+				*into = int64(bytes)
+				return nil
+			}
+		}
+		return fmt.Errorf("%q is not a size such as 512M or 4G", text)
+	}
+}

@@ -1,0 +1,217 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/pprof"
+	"strings"
+	"time"
+
+	"github.com/gooseneck/gooseneck/internal/cli/option"
+	"github.com/gooseneck/gooseneck/pkg/params"
+	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
+	"github.com/gooseneck/gooseneck/pkg/spill"
+	"github.com/gooseneck/gooseneck/pkg/variables"
+)
+
+// session is one call of a program.
+type session struct {
+	Process
+	program *Program
+	options *option.Values
+	output  *logOutput
+	log     *runlog.Logger
+	env     *run.Env
+}
+
+func newSession(program *Program, options *option.Values, process Process) *session {
+	s := &session{Process: process, program: program, options: options}
+	console, defaultLevel := s.Stdout, runlog.Basic
+	if options.Check || options.Preview != "" { // standard output is for what they show
+		console, defaultLevel = s.Stderr, runlog.Minimal
+	}
+	s.output = newLogOutput(console, func(err error) {
+		fmt.Fprintf(s.Stderr, "%s: going on without a part of the log: %v\n", program.name, err)
+	})
+	level, known := runlog.ParseLevel(cmp.Or(options.Level, defaultLevel.String()))
+	s.log = runlog.New(runlog.Options{
+		Output: s.output, Level: level, Format: options.LogFormat, Secrets: secretsOf(options), Version: version(),
+	}).Named(program.subject)
+	if options.LogFile != "" {
+		if err := s.output.appendTo(options.LogFile); err != nil {
+			s.output.complain(err)
+		}
+	}
+	if !known {
+		s.log.Warnf("there is no level %q, so the log is at level Basic", options.Level)
+	}
+	for _, warning := range options.Warnings {
+		s.log.Warnf("%s", warning)
+	}
+	return s
+}
+
+// secretsOf also knows the parameters that the file does not declare, which never become variables.
+func secretsOf(options *option.Values) *runlog.Secrets {
+	secrets := new(runlog.Secrets)
+	secrets.Add(options.Password)
+	for _, given := range options.Params {
+		if variables.IsSecret(given.Name) {
+			secrets.Add(given.Value)
+		}
+	}
+	return secrets
+}
+
+// failf reports why nothing runs, even when the log is off, and gives status back.
+func (s *session) failf(status int, format string, args ...any) int {
+	if s.log.Enabled(runlog.Error) {
+		s.log.Errorf(format, args...)
+	} else {
+		fmt.Fprintf(s.Stderr, "%s: %s\n", s.program.name, s.log.Secrets().Mask(fmt.Sprintf(format, args...)))
+	}
+	return status
+}
+
+// print writes lines that are no part of the log.
+func (s *session) print(lines ...string) {
+	s.output.flush()
+	if len(lines) > 0 {
+		fmt.Fprintln(s.Stdout, strings.Join(lines, "\n"))
+	}
+}
+
+func (s *session) main(ctx context.Context) int {
+	o := s.options
+	if o.Version {
+		s.print(versionLine())
+	}
+	if o.CPUProfile != "" {
+		stop, err := startProfile(o.CPUProfile)
+		if err != nil {
+			return s.failf(statusMalformed, "-cpuprofile: %v", err)
+		}
+		defer stop()
+	}
+	if err := s.makeEnv(); err != nil {
+		return s.failf(statusUnexpected, "%v", err)
+	}
+	switch {
+	case o.File != "":
+		return s.useFile(ctx)
+	case o.ListVariables:
+		return s.listVariables(s.env.Global)
+	case o.Version:
+		return statusVersion
+	default:
+		return s.failf(statusNotLoaded, "there is no %s to run: write -file=%s", s.program.noun, s.probableFile())
+	}
+}
+
+func startProfile(name string) (stop func(), err error) {
+	file, err := os.Create(name)
+	if err != nil {
+		return nil, err
+	}
+	if err := pprof.StartCPUProfile(file); err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return func() {
+		pprof.StopCPUProfile()
+		_ = file.Close() // a profile is no result of the run
+	}, nil
+}
+
+func (s *session) makeEnv() error {
+	global, err := variables.Root(variables.Options{Getenv: s.Getenv, OnSecret: s.log.Secrets().Add})
+	if err != nil {
+		return err
+	}
+	budget := s.options.MaxMemory
+	folder, _ := global.Get("java.io.tmpdir")
+	s.env = run.NewEnv(global)
+	s.env.Engine.Memory, s.env.Engine.BatchSize = spill.NewBudget(budget, folder), s.options.BatchSize
+	return nil
+}
+
+// probableFile gives the positional argument that was probably meant as the file, or else a placeholder.
+func (s *session) probableFile() string {
+	for _, argument := range s.options.Arguments {
+		if strings.EqualFold(filepath.Ext(argument), s.program.extension) && !strings.ContainsAny(argument, "=") {
+			return argument
+		}
+	}
+	return "FILE"
+}
+
+func (s *session) useFile(ctx context.Context) int {
+	name := s.options.File
+	if s.options.InitialDir != "" && !filepath.IsAbs(name) && !strings.HasPrefix(name, "file:") {
+		name = s.options.InitialDir + "/" + name
+	}
+	name, err := s.env.Global.Expand(name)
+	if err != nil {
+		return s.failf(s.program.statusBadFile, "-file: %v", err)
+	}
+	path, err := s.env.Files.Resolve(name)
+	if err != nil {
+		return s.failf(s.program.statusBadFile, "-file: %v", err)
+	}
+	return s.use(ctx, run.Source{Path: path})
+}
+
+// use loads a file, and runs it or tells about it.
+func (s *session) use(ctx context.Context, source run.Source) int {
+	file, err := s.program.load(s, source)
+	if err != nil {
+		return s.failf(s.program.statusBadFile, "%v", err)
+	}
+	call := s.env.Call(s.log)
+	call.Params, call.Args = s.options.Params, s.options.Arguments
+	for _, message := range params.Undeclared(file.parameters, call.Params) {
+		s.log.Warnf("%s", message)
+	}
+	switch {
+	case s.options.ListParams:
+		s.print(params.List(file.parameters, call.Params)...)
+		return statusNotLoaded
+	case s.options.ListVariables:
+		return s.listVariables(file.scope(call))
+	default:
+		return file.run(ctx, call)
+	}
+}
+
+func (s *session) listVariables(scope *variables.Scope) int {
+	var lines []string
+	for _, description := range scope.Describe() {
+		lines = append(lines, s.log.Secrets().Mask(description.String()))
+	}
+	s.print(lines...)
+	return statusOK
+}
+
+// logged does the work of a run between Kettle's first and last lines.
+func (s *session) logged(ctx context.Context, work func() (status int)) int {
+	if s.options.Level != "" {
+		s.log.Printf(runlog.Minimal, "Logging is at level : %s", s.log.Level())
+	}
+	s.log.Printf(runlog.Minimal, "Start of run.")
+	start := time.Now()
+	status := work()
+	stop := time.Now()
+	if ctx.Err() != nil {
+		s.log.Errorf("%v", context.Cause(ctx))
+	}
+	s.log.Printf(runlog.Minimal, "Finished!")
+	if status != statusOK {
+		s.log.Errorf("Finished with errors")
+	}
+	logEnd(s.log, start, stop)
+	return status
+}
