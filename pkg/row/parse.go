@@ -129,12 +129,7 @@ func (p *textParser) numbers(m *mask.Number) Converter {
 		return func(v *Vector, bad *Faults) *Vector { return Floats(parseEach(p, v, bad, m.ParseFloat)) }
 	default:
 		parse := func(s string) (d apd.Decimal, err error) {
-			if err = m.ParseDecimal(s, &d); err != nil {
-				// Kettle takes a plain decimal whatever the mask.
-				if _, _, plainErr := d.SetString(s); plainErr == nil && d.Form == apd.Finite {
-					return d, nil
-				}
-			}
+			err = m.ParseDecimal(s, &d)
 			return d, err
 		}
 		return func(v *Vector, bad *Faults) *Vector { return Decimals(parseEach(p, v, bad, parse)) }
