@@ -46,9 +46,14 @@ func (f *File) Write(b row.Batch) (Block, error) {
 	buffer := scratch.Get().(*[]byte)
 	defer scratch.Put(buffer)
 	*buffer = b.AppendBinary((*buffer)[:0])
-	block := Block{size: len(*buffer)}
+	return f.WriteBytes(*buffer)
+}
+
+// WriteBytes adds rows that are in a form of the caller's own.
+func (f *File) WriteBytes(data []byte) (Block, error) {
+	block := Block{size: len(data)}
 	block.offset = f.end.Add(int64(block.size)) - int64(block.size)
-	if _, err := f.file.WriteAt(*buffer, block.offset); err != nil {
+	if _, err := f.file.WriteAt(data, block.offset); err != nil {
 		return Block{}, f.failure(err)
 	}
 	return block, nil
@@ -66,6 +71,15 @@ func (f *File) Read(block Block) (row.Batch, error) {
 		return row.Batch{}, f.failure(err)
 	}
 	return row.ReadBatch(data)
+}
+
+// ReadBytes gives back what WriteBytes added.
+func (f *File) ReadBytes(block Block) ([]byte, error) {
+	data := make([]byte, block.size)
+	if _, err := f.file.ReadAt(data, block.offset); err != nil {
+		return nil, f.failure(err)
+	}
+	return data, nil
 }
 
 // Close frees the disk space. It does nothing to a nil File.
