@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"sync"
-	"time"
 
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
@@ -87,25 +85,3 @@ func (o *logOutput) closeFile() {
 	o.file = nil
 }
 
-// logEnd writes the last lines of a run in Kettle's words, which users' scripts look for.
-func logEnd(log *runlog.Logger, start, stop time.Time) {
-	const layout = "2006/01/02 15:04:05.000"
-	log.Printf(runlog.Minimal, "Start=%s, Stop=%s", start.Format(layout), stop.Format(layout))
-	log.Printf(runlog.Minimal, "Processing ended after %s.", inWords(stop.Sub(start)))
-}
-
-func inWords(d time.Duration) string {
-	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
-	total := int(d.Seconds())
-	rest := fmt.Sprintf("minutes and %d seconds (%d seconds total)", total%minute, total)
-	switch {
-	case total <= minute:
-		return fmt.Sprintf("%d seconds", total)
-	case total <= hour:
-		return fmt.Sprintf("%d %s", total/minute, rest)
-	case total <= day:
-		return fmt.Sprintf("%d hours, %d %s", total/hour, total%hour/minute, rest)
-	default:
-		return fmt.Sprintf("%d days, %d hours, %d %s", total/day, total%day/hour, total%hour/minute, rest)
-	}
-}

@@ -28,6 +28,9 @@ func loadTransformation(s *session, source run.Source) (*loaded, error) {
 		return nil, err
 	}
 	return &loaded{t.Parameters, t.Scope, func(ctx context.Context, call run.Call) int {
+		if s.options.Preview != "" {
+			return s.preview(ctx, t, call)
+		}
 		return s.logged(ctx, func() int { return s.runTransformation(ctx, t, call) })
 	}}, nil
 }
@@ -67,15 +70,19 @@ func (s *session) create(name string) (*files.Output, error) {
 
 func (s *session) rules() *row.Rules { return new(row.RulesFrom(s.env.Global.Get)) }
 
-// statusAfter gives pan's status for a transformation that failed.
-func (s *session) statusAfter(err error, vars *variables.Scope) int {
+func failedStatus(err error) int {
 	if trans.IsStartError(err) {
 		return statusNotStarted
 	}
+	return statusFailed
+}
+
+// statusAfter gives pan's status after a failed run, which a variable may choose.
+func (s *session) statusAfter(err error, vars *variables.Scope) int {
 	const name = "KETTLE_TRANS_PAN_JVM_EXIT_CODE"
 	text, _ := vars.Get(name)
-	if text == "" {
-		return statusFailed
+	if status := failedStatus(err); text == "" || status != statusFailed {
+		return status
 	}
 	status, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil {

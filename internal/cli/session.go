@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"runtime/pprof"
 	"strings"
-	"time"
+
+	"golang.org/x/term"
 
 	"github.com/gooseneck/gooseneck/internal/cli/option"
+	"github.com/gooseneck/gooseneck/internal/console"
 	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
@@ -25,16 +27,21 @@ type session struct {
 	options *option.Values
 	output  *logOutput
 	log     *runlog.Logger
+	live    *console.Live // nil unless the log goes to a terminal
 	env     *run.Env
 }
 
 func newSession(program *Program, options *option.Values, process Process) *session {
 	s := &session{Process: process, program: program, options: options}
-	console, defaultLevel := s.Stdout, runlog.Basic
+	screen, defaultLevel := s.Stdout, runlog.Basic
 	if options.Check || options.Preview != "" { // standard output is for what they show
-		console, defaultLevel = s.Stderr, runlog.Minimal
+		screen, defaultLevel = s.Stderr, runlog.Minimal
 	}
-	s.output = newLogOutput(console, func(err error) {
+	if file, ok := screen.(*os.File); ok && term.IsTerminal(int(file.Fd())) && s.Getenv("TERM") != "dumb" {
+		s.live = console.NewLive(file)
+		screen = s.live
+	}
+	s.output = newLogOutput(screen, func(err error) {
 		fmt.Fprintf(s.Stderr, "%s: going on without a part of the log: %v\n", program.name, err)
 	})
 	level, known := runlog.ParseLevel(cmp.Or(options.Level, defaultLevel.String()))
@@ -97,12 +104,23 @@ func (s *session) main(ctx context.Context) int {
 		}
 		defer stop()
 	}
-	if err := s.makeEnv(); err != nil {
+	if o.MaxMemory == 0 {
+		o.MaxMemory = defaultBudget()
+	}
+	tuneCollector(o.MaxMemory)
+	var err error
+	if s.env, err = s.newEnv(s.log); err != nil {
 		return s.failf(statusUnexpected, "%v", err)
 	}
 	switch {
+	case o.JSON && !o.Check:
+		return s.failf(statusMalformed, "-json belongs to -check; for a log in JSON write -logformat=json")
+	case o.ListKinds:
+		return s.listKinds()
 	case o.File != "":
 		return s.useFile(ctx)
+	case o.Check:
+		return s.check(ctx)
 	case o.ListVariables:
 		return s.listVariables(s.env.Global)
 	case o.Version:
@@ -127,16 +145,16 @@ func startProfile(name string) (stop func(), err error) {
 	}, nil
 }
 
-func (s *session) makeEnv() error {
-	global, err := variables.Root(variables.Options{Getenv: s.Getenv, OnSecret: s.log.Secrets().Add})
+// newEnv gives an environment whose secrets log masks.
+func (s *session) newEnv(log *runlog.Logger) (*run.Env, error) {
+	global, err := variables.Root(variables.Options{Getenv: s.Getenv, OnSecret: log.Secrets().Add})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	budget := s.options.MaxMemory
 	folder, _ := global.Get("java.io.tmpdir")
-	s.env = run.NewEnv(global)
-	s.env.Engine.Memory, s.env.Engine.BatchSize = spill.NewBudget(budget, folder), s.options.BatchSize
-	return nil
+	env := run.NewEnv(global)
+	env.Engine.Memory, env.Engine.BatchSize = spill.NewBudget(s.options.MaxMemory, folder), s.options.BatchSize
+	return env, nil
 }
 
 // probableFile gives the positional argument that was probably meant as the file, or else a placeholder.
@@ -167,6 +185,9 @@ func (s *session) useFile(ctx context.Context) int {
 
 // use loads a file, and runs it or tells about it.
 func (s *session) use(ctx context.Context, source run.Source) int {
+	if s.options.Check {
+		return s.check(ctx, source)
+	}
 	file, err := s.program.load(s, source)
 	if err != nil {
 		return s.failf(s.program.statusBadFile, "%v", err)
@@ -187,31 +208,3 @@ func (s *session) use(ctx context.Context, source run.Source) int {
 	}
 }
 
-func (s *session) listVariables(scope *variables.Scope) int {
-	var lines []string
-	for _, description := range scope.Describe() {
-		lines = append(lines, s.log.Secrets().Mask(description.String()))
-	}
-	s.print(lines...)
-	return statusOK
-}
-
-// logged does the work of a run between Kettle's first and last lines.
-func (s *session) logged(ctx context.Context, work func() (status int)) int {
-	if s.options.Level != "" {
-		s.log.Printf(runlog.Minimal, "Logging is at level : %s", s.log.Level())
-	}
-	s.log.Printf(runlog.Minimal, "Start of run.")
-	start := time.Now()
-	status := work()
-	stop := time.Now()
-	if ctx.Err() != nil {
-		s.log.Errorf("%v", context.Cause(ctx))
-	}
-	s.log.Printf(runlog.Minimal, "Finished!")
-	if status != statusOK {
-		s.log.Errorf("Finished with errors")
-	}
-	logEnd(s.log, start, stop)
-	return status
-}

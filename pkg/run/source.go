@@ -42,15 +42,9 @@ func Load[T any](env *Env, source Source, rootTag string, build func(*Document) 
 	if cached, ok := env.loaded.Load(key{source}); ok && err == nil && unchanged(cached.(entry).info, info) {
 		return cached.(entry).built, nil
 	}
-	doc := &Document{Source: source, Label: env.Label(source.Path)}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, doc.Errorf(0, "%w", fs.ErrNotExist)
-	}
-	if err == nil {
-		doc.Root, err = parseFile(source.Path)
-	}
+	doc, err := Read(env, source)
 	if err != nil {
-		return nil, doc.Errorf(0, "%w", err)
+		return nil, err
 	}
 	if doc.Root.Name != rootTag {
 		return nil, doc.Errorf(doc.Root.Line, "this is not a %s: it starts with <%s>", rootTag, doc.Root.Name)
@@ -60,6 +54,18 @@ func Load[T any](env *Env, source Source, rootTag string, build func(*Document) 
 		env.loaded.Store(key{source}, entry{info, built})
 	}
 	return built, err
+}
+
+// Read parses a file, whatever it holds, and keeps nothing of it. Its errors are of type *[Error].
+func Read(env *Env, source Source) (doc *Document, err error) {
+	doc = &Document{Source: source, Label: env.Label(source.Path)}
+	if doc.Root, err = parseFile(source.Path); errors.Is(err, fs.ErrNotExist) {
+		err = fs.ErrNotExist // the label has named the file
+	}
+	if err != nil {
+		return nil, doc.Errorf(0, "%w", err)
+	}
+	return doc, nil
 }
 
 func unchanged(before, now fs.FileInfo) bool {

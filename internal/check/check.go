@@ -1,0 +1,139 @@
+// Package check tells whether jobs and transformations would run, without running them.
+package check
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/gooseneck/gooseneck/pkg/files"
+	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// Verdict is what checking found in one file.
+type Verdict struct {
+	File string `json:"file"`
+	// Runnable is about the file itself. The files that it calls have their own verdicts.
+	Runnable bool      `json:"runnable"`
+	Findings []Finding `json:"findings"`
+
+	path  files.Path
+	calls []run.Source
+}
+
+// Finding is one error or warning.
+type Finding struct {
+	Severity run.Severity `json:"severity"`
+	Type     string       `json:"type"` // of the step or entry; empty for the file as a whole
+	Step     string       `json:"step"`
+	Line     int          `json:"line"`
+	Message  string       `json:"message"`
+
+	kind string
+}
+
+// Collect lists the files to check: each path that is no folder, and the .ktr and .kjb files within each that is.
+// A folder that cannot be read is an error, since its files would go unchecked.
+func Collect(paths []files.Path) ([]run.Source, error) {
+	var sources []run.Source
+	for _, path := range paths {
+		if !path.IsDir() {
+			sources = append(sources, run.Source{Path: path})
+			continue
+		}
+		for entry, err := range path.Walk(true) {
+			if err != nil {
+				return nil, err
+			}
+			if extension := strings.ToLower(entry.Path.Ext()); !entry.IsDir && (extension == "ktr" || extension == "kjb") {
+				sources = append(sources, run.Source{Path: entry.Path})
+			}
+		}
+	}
+	return sources, nil
+}
+
+// Files checks the sources and then the files that they call, each once, on all cores and in a fixed order.
+// Every file gets a call of its own from newCall, so that nothing of it stays in memory or reaches another.
+func Files(ctx context.Context, sources []run.Source, newCall func() (run.Call, error)) iter.Seq[*Verdict] {
+	return func(yield func(*Verdict) bool) {
+		var waiting []run.Source
+		seen := map[files.Path]bool{}
+		add := func(sources []run.Source) {
+			for _, source := range sources {
+				if !seen[source.Path] {
+					seen[source.Path], waiting = true, append(waiting, source)
+				}
+			}
+		}
+		add(sources)
+		var started []chan *Verdict
+		for len(waiting)+len(started) > 0 && ctx.Err() == nil {
+			for len(waiting) > 0 && len(started) < 4*runtime.GOMAXPROCS(0) {
+				source, done := waiting[0], make(chan *Verdict, 1)
+				waiting, started = waiting[1:], append(started, done)
+				go func() { done <- judge(source, newCall) }()
+			}
+			verdict := <-started[0]
+			started = started[1:]
+			add(verdict.calls)
+			if !yield(verdict) {
+				return
+			}
+		}
+	}
+}
+
+func judge(source run.Source, newCall func() (run.Call, error)) *Verdict {
+	call, err := newCall()
+	if err != nil {
+		return &Verdict{File: source.Path.String(), Findings: []Finding{{Severity: run.SeverityError, Message: err.Error()}}}
+	}
+	v := &Verdict{File: call.Env.Label(source.Path), Findings: []Finding{}, path: source.Path}
+	report, err := inspect(source, call)
+	if err != nil {
+		at, placed := err.(*run.Error) //nolint:errorlint // a wrapped one would be about another file
+		if !placed {
+			at = run.Place{}.Wrap(err)
+		}
+		report.Add(run.SeverityError, at)
+	}
+	v.Runnable, v.calls = report.Runnable(), report.Calls
+	mask := call.Log.Secrets().Mask
+	for _, f := range report.Findings {
+		v.Findings = append(v.Findings, Finding{f.Severity, f.Type, f.Name, f.Line, mask(f.Err.Error()), f.Kind})
+	}
+	slices.SortStableFunc(v.Findings, func(a, b Finding) int { return a.Line - b.Line })
+	return v
+}
+
+func inspect(source run.Source, call run.Call) (run.Report, error) {
+	doc, err := run.Read(call.Env, source)
+	if err != nil {
+		return run.Report{}, err
+	}
+	switch doc.Root.Name {
+	case "transformation":
+		t, err := trans.Build(doc)
+		if err != nil {
+			return run.Report{}, err
+		}
+		return t.Check(call), nil
+	default:
+		return run.Report{}, doc.Errorf(doc.Root.Line, "this is no job or transformation: it starts with <%s>", doc.Root.Name)
+	}
+}
+
+// Lines gives each finding as a compiler would print it.
+func (v *Verdict) Lines() []string {
+	lines := make([]string, len(v.Findings))
+	for n, f := range v.Findings {
+		place := run.Place{File: v.File, Line: f.Line, Kind: f.kind, Name: f.Step}
+		lines[n] = place.Wrap(fmt.Errorf("%s: %s", f.Severity, f.Message)).Error()
+	}
+	return lines
+}

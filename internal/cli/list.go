@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/gooseneck/gooseneck/internal/console"
+	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+	"github.com/gooseneck/gooseneck/pkg/variables"
+)
+
+func (s *session) listVariables(scope *variables.Scope) int {
+	var lines []string
+	for _, description := range scope.Describe() {
+		lines = append(lines, console.Printable(s.log.Secrets().Mask(description.String())))
+	}
+	s.print(lines...)
+	return statusOK
+}
+
+func (s *session) listKinds() int {
+	var rows [][]string
+	add := func(noun string, kinds []run.Kind) {
+		for _, kind := range kinds {
+			rows = append(rows, []string{noun, kind.IDs[0], kind.Title, strings.Join(kind.IDs[1:], ", ")})
+		}
+	}
+	add("step", trans.Kinds())
+	s.print(console.Table([]console.Column{{Title: "Kind"}, {Title: "Type"}, {Title: "Title"}, {Title: "Other ids"}}, rows)...)
+	return statusOK
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// defaultBudget is half of the memory of the container or the machine, or 0, for no limit, if neither tells.
+func defaultBudget() int64 {
+	total, _ := memlimit.FromSystem()
+	if limit, err := memlimit.FromCgroup(); err == nil && (limit < total || total == 0) {
+		total = limit
+	}
+	return int64(total / 2)
+}
+
+// tuneCollector suits Go's collector to runs, whose batches are garbage that is made at a gigabyte a second and
+// costs almost nothing to collect. GOGC and GOMEMLIMIT keep the last word.
+func tuneCollector(budget int64) {
+	// The budget counts only the rows that steps hold. The margin is for those on their way, and for garbage.
+	if budget > 0 && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(budget + max(budget/4, 160<<20))
+	}
+	if os.Getenv("GOGC") == "" {
+		pacing.Do(func() { keepHeadroom(100) })
+	}
+}
+
+// pacing is for the process, like the collector.
+var pacing sync.Once
+
+// keepHeadroom lets a small heap grow by 32 MiB between cycles, and a large one double as usual. Go has no setting
+// for a smallest heap, so the percentage is worked out again after each cycle.
+func keepHeadroom(percentBefore int) {
+	const headroom, runtimeMinimum = 32 << 20, 4 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	percent := max(int(100*headroom/max(live[0].Value.Uint64(), runtimeMinimum)), 100)
+	if percent != percentBefore {
+		debug.SetGCPercent(percent)
+	}
+	runtime.AddCleanup(new(*byte), keepHeadroom, percent)
+}
