@@ -31,6 +31,9 @@ type Setting struct {
 // Name gives the path as the manual spells it.
 func (s *Setting) Name() string { return strings.Join(s.Paths[0], "/") }
 
+// StructField gives the field of Owner that declares the setting.
+func (s *Setting) StructField() reflect.StructField { return s.Owner.Field(s.index[len(s.index)-1]) }
+
 // Members gives the settings inside this one, or nil when it holds a plain value.
 func (s *Setting) Members() []Setting {
 	if !s.group {

@@ -1,0 +1,54 @@
+version: "3"
+
+env:
+  CGO_ENABLED: "0"
+
+tasks:
+  default:
+    cmds: [task --list]
+    silent: true
+
+  build:
+    desc: Build static pan and kitchen into bin/
+    cmds:
+      - go build -trimpath -o bin/ ./cmd/...
+
+  test:
+    desc: Run the tests
+    cmds:
+      - go test ./...
+
+  lint:
+    desc: Run go vet and golangci-lint, and see that the reference is up to date
+    cmds:
+      - go vet ./...
+      - golangci-lint run
+      - go run ./internal/reference/generate -check
+
+  generate:
+    desc: Write docs/reference from the declarations of steps, entries and options
+    cmds:
+      - go generate ./...
+
+  conform:
+    desc: "Run the conformance cases, or some of them: task conform -- ../shared/conformance/cli"
+    deps: [build]
+    cmds:
+      - ../shared/tools/conform {{.CLI_ARGS}}
+
+  bench:
+    desc: "Time the workloads against DuckDB, or some of them: task bench -- copy sort"
+    deps: [build]
+    cmds:
+      - ../shared/bench/run --bin bin {{.CLI_ARGS}}
+
+  cross-compile:
+    desc: Build for Linux, macOS and Windows into bin/SYSTEM-PROCESSOR/
+    cmds:
+      - for:
+          matrix:
+            SYSTEM: [linux, darwin, windows]
+            PROCESSOR: [amd64, arm64]
+        cmd: >-
+          GOOS={{.ITEM.SYSTEM}} GOARCH={{.ITEM.PROCESSOR}}
+          go build -trimpath -o bin/{{.ITEM.SYSTEM}}-{{.ITEM.PROCESSOR}}/ ./cmd/...
