@@ -1,0 +1,205 @@
+// Package condition reads Kettle's <condition> trees, and tests whole batches against them a column at a time.
+package condition
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gooseneck/gooseneck/internal/settings"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// Condition is one comparison, or a list of conditions that are joined from left to right with no precedence.
+type Condition struct {
+	Negated  bool        `kettle:"negated"`                                                                                                                 // turn the result round
+	Operator string      `kettle:"operator" oneof:"-,OR,AND,NOT,OR NOT,AND NOT,XOR"`                                                                        // joins it to those before
+	Parts    []Condition `kettle:"conditions>condition"`                                                                                                    // the list, if it is one
+	Left     string      `kettle:"leftvalue"`                                                                                                               // field to test
+	Function string      `kettle:"function" default:"=" oneof:"=,<>,<,<=,>,>=,REGEXP,IS NULL,IS NOT NULL,IN LIST,CONTAINS,STARTS WITH,ENDS WITH,LIKE,TRUE"` // the test
+	Right    string      `kettle:"rightvalue"`                                                                                                              // field to compare with
+	Value    *Constant   `kettle:"value"`                                                                                                                   // value to compare with
+}
+
+// Parse reads a condition from XML text, which is how metadata injection gives one.
+func Parse(xml string) (c Condition, err error) {
+	node, err := settings.Parse(strings.NewReader(xml))
+	if err == nil {
+		err = new(settings.Decoder).Decode(node, &c)
+	}
+	if err != nil {
+		return c, fmt.Errorf("the injected condition: %w", err)
+	}
+	return c, nil
+}
+
+// IsEmpty reports whether nothing was filled in. No row meets such a condition.
+func (c *Condition) IsEmpty() bool { return len(c.Parts) == 0 && c.Left == "" && c.Function != "TRUE" }
+
+// Finder gives the bound column that has a name, as [trans.Input.Column] does.
+type Finder func(name string) trans.Column
+
+// Test tells for each row whether it meets a condition, and adds the rows for which that cannot be told to bad.
+// It is safe for concurrent use.
+type Test func(b row.Batch, bad *row.Faults) []bool
+
+// Compile gives the test of the condition. Its errors are noted in p.
+func (c *Condition) Compile(p *trans.Planner, find Finder) Test {
+	test := c.compile(p, find)
+	return func(b row.Batch, bad *row.Faults) []bool { return test(b, nil, bad) }
+}
+
+// Rows lists the rows whose mark is want.
+func Rows(marks []bool, want bool) []int32 {
+	rows := make([]int32, len(marks)+1)
+	n := 0
+	for i, mark := range marks {
+		rows[n] = int32(i)
+		n += int(bit(mark == want))
+	}
+	return rows[:n]
+}
+
+// bit compiles to no branch, which matters where the outcome cannot be predicted.
+func bit(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// partTest is a Test that may pass over the rows that earlier parts have settled. A nil settled has none.
+type partTest func(b row.Batch, settled []bool, bad *row.Faults) []bool
+
+func (c *Condition) compile(p *trans.Planner, find Finder) partTest {
+	var test partTest
+	switch {
+	case len(c.Parts) > 0:
+		test = c.compileList(p, find)
+	case c.Function == "TRUE":
+		test = always(true)
+	case c.Left == "":
+		return always(false)
+	default:
+		test = c.compileOne(p, find)
+	}
+	if c.Negated {
+		return not(test)
+	}
+	return test
+}
+
+func (c *Condition) compileOne(p *trans.Planner, find Finder) partTest {
+	left := find(c.Left)
+	switch c.Function {
+	case "IS NULL":
+		return isNull(p.Rules, left)
+	case "IS NOT NULL":
+		return not(isNull(p.Rules, left))
+	}
+	right, ok := c.rightSide(p, find)
+	if !ok {
+		return failing(p, left, fmt.Errorf("the condition %s %s has nothing to compare with", c.Left, c.Function))
+	}
+	if accepted, ok := orderOf(c.Function); ok {
+		return compare(p, left, accepted, right)
+	}
+	return match(p, left, c.Function, right)
+}
+
+func (c *Condition) compileList(p *trans.Planner, find Finder) partTest {
+	test := c.Parts[0].compile(p, find)
+	for n := range c.Parts[1:] {
+		part := &c.Parts[n+1]
+		switch next := part.compile(p, find); part.Operator {
+		case "AND":
+			test = either(test, next, false)
+		case "AND NOT":
+			test = either(test, not(next), false)
+		case "OR":
+			test = either(test, next, true)
+		case "OR NOT":
+			test = either(test, not(next), true)
+		case "XOR":
+			test = differ(test, next)
+		default:
+			p.Warn(fmt.Errorf("part %d of a condition is joined by none of AND, OR and XOR, so it has no effect", n+2))
+		}
+	}
+	return test
+}
+
+// either gives decisive where one of the tests does: true makes it OR, and false AND. As in Kettle, a row that the
+// first test decides cannot fail in the second.
+func either(first, second partTest, decisive bool) partTest {
+	return func(b row.Batch, settled []bool, bad *row.Faults) []bool {
+		marks := first(b, settled, bad)
+		for i, mark := range marks {
+			marks[i] = mark == decisive
+		}
+		for i, done := range settled {
+			marks[i] = bit(marks[i])|bit(done) != 0
+		}
+		var faults row.Faults
+		others := second(b, marks, &faults)[:len(marks)]
+		for _, fault := range faults {
+			if !marks[fault.Row] {
+				*bad = append(*bad, fault)
+			}
+		}
+		for i, decided := range marks {
+			marks[i] = (bit(decided)|bit(others[i] == decisive) != 0) == decisive
+		}
+		return marks
+	}
+}
+
+func differ(first, second partTest) partTest {
+	return func(b row.Batch, settled []bool, bad *row.Faults) []bool {
+		marks := first(b, settled, bad)
+		for i, other := range second(b, settled, bad) {
+			marks[i] = marks[i] != other
+		}
+		return marks
+	}
+}
+
+func not(test partTest) partTest {
+	return func(b row.Batch, settled []bool, bad *row.Faults) []bool {
+		marks := test(b, settled, bad)
+		for i, mark := range marks {
+			marks[i] = !mark
+		}
+		return marks
+	}
+}
+
+func always(mark bool) partTest {
+	return func(b row.Batch, _ []bool, _ *row.Faults) []bool { return slices.Repeat([]bool{mark}, b.Len) }
+}
+
+// failing stands for a comparison that cannot be made. Kettle runs such a file until a row reaches the comparison.
+func failing(p *trans.Planner, left trans.Column, err error) partTest {
+	p.Warn(err)
+	return func(b row.Batch, _ []bool, bad *row.Faults) []bool {
+		for i := range b.Len {
+			bad.Add(i, left.Name, err)
+		}
+		return make([]bool, b.Len)
+	}
+}
+
+func isNull(rules *row.Rules, c trans.Column) partTest {
+	return func(b row.Batch, _ []bool, _ *row.Faults) []bool {
+		v, marks := c.In(b), make([]bool, b.Len)
+		if c.Type != row.String {
+			copy(marks, v.Nulls())
+			return marks
+		}
+		for i := range marks {
+			marks[i] = rules.IsNull(v, i)
+		}
+		return marks
+	}
+}
