@@ -1,6 +1,7 @@
 package filelist
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/gooseneck/gooseneck/pkg/files"
@@ -84,5 +85,5 @@ func Columns(fields row.Fields, values []row.Value, n int) []*row.Vector {
 // IsHidden reports whether the name of a file starts with a dot.
 func IsHidden(path files.Path) bool { return strings.HasPrefix(path.Base(), ".") }
 
-// URI gives the value of a file's URI field.
-func URI(path files.Path) string { return path.URL() }
+// URI gives the value of a file's URI field, in which Kettle escapes nothing.
+func URI(path files.Path) string { return RootURI + strings.TrimPrefix(filepath.ToSlash(path.String()), "/") }

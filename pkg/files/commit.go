@@ -1,10 +1,12 @@
 package files
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 )
 
 // commitReplace swaps a new file in where that keeps all that the old one had, and otherwise overwrites the old one.
@@ -71,6 +73,8 @@ func (o *Output) commitAppend() error {
 	}
 	if size == 0 && len(o.header) > 0 {
 		_, err = file.Write(o.header)
+	} else if size > 0 && o.size > 0 && o.lacksLineEnd(size) {
+		_, err = file.Write(o.lineEnds[0])
 	}
 	if err == nil {
 		err = o.copyRange(file, 0, o.size)
@@ -82,6 +86,22 @@ func (o *Output) commitAppend() error {
 		}
 	}
 	return errors.Join(err, file.Close())
+}
+
+// lacksLineEnd reports whether the old file, of the given size, is known to stop in the middle of a line.
+func (o *Output) lacksLineEnd(size int64) bool {
+	if len(o.lineEnds) == 0 {
+		return false
+	}
+	file, err := openPlain(o.target, os.O_RDONLY, 0)
+	if err != nil {
+		return false // a file can be open to appending alone
+	}
+	defer file.Close()
+	const longestLineEnd = 8 // CR LF in UTF-32
+	tail := make([]byte, min(size, longestLineEnd))
+	_, err = file.ReadAt(tail, size-int64(len(tail)))
+	return err == nil && !slices.ContainsFunc(o.lineEnds, func(end []byte) bool { return bytes.HasSuffix(tail, end) })
 }
 
 // openLocked opens a file, waits until no other Output is changing it, and returns its size at that moment.

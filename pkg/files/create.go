@@ -15,6 +15,9 @@ type WriteOptions struct {
 	Append      bool   // add to the file instead of replacing it
 	MakeFolders bool   // make the folders above it where they are missing
 	Header      []byte // comes first, unless appending to a file that has content at Commit
+	// LineEnds keep what is appended off the file's last line: the first is put between the two, unless the file
+	// ends with one of them.
+	LineEnds [][]byte
 }
 
 // maxLinks is how many links Linux follows before it takes them for a loop.
@@ -36,7 +39,7 @@ func (p Path) Create(options WriteOptions) (*Output, error) {
 		return nil, failure("write", p.name, err)
 	}
 	if options.Append && out.direct == nil {
-		out.header = bytes.Clone(options.Header)
+		out.header, out.lineEnds = bytes.Clone(options.Header), options.LineEnds
 	} else if _, err := out.Write(options.Header); err != nil {
 		out.Discard()
 		return nil, err

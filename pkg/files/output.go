@@ -20,7 +20,8 @@ type Output struct {
 	old       fs.FileInfo // the file that Create found there, if any
 	newMode   fs.FileMode // the permissions of a new file, before the umask
 	appending bool
-	header    []byte // for an append that finds the file empty
+	header    []byte   // for an append that finds the file empty
+	lineEnds  [][]byte // for one that does not
 
 	direct *os.File // a pipe or device, to which nothing below applies
 

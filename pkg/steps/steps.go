@@ -5,4 +5,5 @@ import (
 	_ "github.com/gooseneck/gooseneck/pkg/steps/field" // registers its steps, as do the rest
 	_ "github.com/gooseneck/gooseneck/pkg/steps/flow"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/source"
+	_ "github.com/gooseneck/gooseneck/pkg/steps/text"
 )

@@ -16,6 +16,8 @@ type outcome struct {
 	rows  *run.Rows
 	files []run.File
 	known map[files.Path]int // index in files
+
+	written writtenFiles
 }
 
 // AddResultFile adds a file to the transformation's result, in place of an earlier entry for it. The operator calls it.

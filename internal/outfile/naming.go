@@ -1,0 +1,86 @@
+// Package outfile names the files that a writing step makes.
+package outfile
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gooseneck/gooseneck/pkg/files"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// Naming is the settings from which Kettle's writers build a file's name. Embed it.
+type Naming struct {
+	Name      string `kettle:"file>name,vars" inject:"FILENAME"`                // the file, without its extension
+	Extension string `kettle:"file>extention,vars" inject:"EXTENSION"`          // added after a dot
+	AddCopy   bool   `kettle:"file>split" inject:"INC_STEPNR_IN_FILENAME"`      // add _ and the number of the step's copy
+	AddPart   bool   `kettle:"file>haspartno" inject:"INC_PARTNR_IN_FILENAME"`  // add _ and the id of the partition
+	AddDate   bool   `kettle:"file>add_date" inject:"INC_DATE_IN_FILENAME"`     // add _yyyyMMdd
+	AddTime   bool   `kettle:"file>add_time" inject:"INC_TIME_IN_FILENAME"`     // add _HHmmss
+	OwnStamp  bool   `kettle:"file>SpecifyFormat" inject:"SPECIFY_DATE_FORMAT"` // add the time by date_time_format instead
+	StampMask string `kettle:"file>date_time_format" inject:"DATE_FORMAT"`      // date mask of that time
+}
+
+// Namer builds the names of the files of one copy of a step.
+type Namer struct {
+	// Ending is the extension with its dot. A step that compresses its files changes it.
+	Ending string
+
+	system files.System
+	suffix string
+}
+
+// Unsplit is the number of the part of a file that is not split.
+const Unsplit = -1
+
+// Namer fixes the date, time, copy and partition in the names.
+func (n *Naming) Namer(p *trans.Planner) Namer {
+	namer := Namer{system: p.Env.Files, suffix: n.stamp(p)}
+	if n.AddCopy {
+		namer.suffix += "_" + strconv.Itoa(p.Copy)
+	}
+	if n.AddPart {
+		namer.suffix += "_" + cmp.Or(p.Partition, "null")
+	}
+	if n.Extension != "" {
+		namer.Ending = "." + n.Extension
+	}
+	return namer
+}
+
+func (n *Naming) stamp(p *trans.Planner) string {
+	f := row.NewField("date_time_format", row.Date)
+	if n.AddDate {
+		f.Mask += "_yyyyMMdd"
+	}
+	if n.AddTime {
+		f.Mask += "_HHmmss"
+	}
+	if n.OwnStamp && n.StampMask != "" {
+		f.Mask = n.StampMask
+	}
+	if f.Mask == "" {
+		return ""
+	}
+	format, err := p.Rules.Formatter(f)
+	if err != nil {
+		p.Fail(fmt.Errorf("the date in the file's name: %w", err))
+		return ""
+	}
+	return string(format(nil, row.Repeat(row.Date, row.Time(time.Now()), 1), 0))
+}
+
+// Path gives the file for a name, which is the step's own or comes from a field. part counts from 0, or is [Unsplit].
+func (n Namer) Path(name string, part int) (files.Path, error) {
+	if strings.TrimSpace(name) == "" {
+		return n.system.Resolve(name) // which refuses it
+	}
+	if name += n.suffix; part != Unsplit {
+		name += "_" + strconv.Itoa(part)
+	}
+	return n.system.Resolve(name + n.Ending)
+}

@@ -1,0 +1,84 @@
+package textline
+
+import "strings"
+
+// quoting knows which values need enclosing, and encloses them.
+type quoting struct {
+	enclosure string
+	// active says that a value is enclosed when it holds one of triggers.
+	active   bool
+	triggers []string
+	// separator is set where it has several bytes, and lines must read back.
+	separator string
+	// The first bytes of the separator and of the enclosure, in every byte of a word.
+	separatorWord, enclosureWord uint64
+}
+
+const everyByte = 0x0101010101010101
+
+func newQuoting(s *Settings, target Target) quoting {
+	q := quoting{enclosure: s.Enclosure, active: s.Enclosure != "" && !s.NeverNeeded}
+	if !q.active {
+		return q
+	}
+	q.triggers = append(make([]string, 0, 4), s.Enclosure)
+	q.enclosureWord = everyByte * uint64(s.Enclosure[0])
+	q.separatorWord = q.enclosureWord
+	if s.Separator != "" {
+		q.triggers, q.separatorWord = append(q.triggers, s.Separator), everyByte*uint64(s.Separator[0])
+	}
+	if target.File {
+		q.triggers = append(q.triggers, "\n", "\r")
+	}
+	if target.File && len(s.Separator) > 1 {
+		q.separator = s.Separator
+	}
+	return q
+}
+
+// needed reports whether a value has to be enclosed.
+func (q *quoting) needed(value string) bool {
+	for _, trigger := range q.triggers {
+		if strings.Contains(value, trigger) {
+			return true
+		}
+	}
+	return q.runsIntoSeparator(value)
+}
+
+// runsIntoSeparator reports whether a reader would find the separator too early, as with "a|" before "||".
+func (q *quoting) runsIntoSeparator(value string) bool {
+	for n := 1; n < len(q.separator); n++ {
+		if strings.HasSuffix(value, q.separator[:n]) && strings.HasPrefix(q.separator, q.separator[n:]) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayBeIn reports whether some part of text could need enclosing.
+func (q *quoting) mayBeIn(text string) bool {
+	for _, trigger := range q.triggers {
+		if strings.IndexByte(text, trigger[0]) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// appendEnclosed appends a value between enclosures, with those in it doubled.
+func (q *quoting) appendEnclosed(dst []byte, value string) []byte {
+	return append(q.appendDoubled(append(dst, q.enclosure...), value), q.enclosure...)
+}
+
+func (q *quoting) appendDoubled(dst []byte, value string) []byte {
+	for q.enclosure != "" {
+		at := strings.Index(value, q.enclosure)
+		if at < 0 {
+			break
+		}
+		at += len(q.enclosure)
+		dst, value = append(append(dst, value[:at]...), q.enclosure...), value[at:]
+	}
+	return append(dst, value...)
+}

@@ -1,0 +1,2 @@
+// Package text holds the steps that read and write text files.
+package text

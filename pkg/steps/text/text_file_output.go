@@ -1,0 +1,91 @@
+package text
+
+import (
+	"errors"
+	"runtime"
+	"strings"
+
+	"github.com/gooseneck/gooseneck/internal/charset"
+	"github.com/gooseneck/gooseneck/internal/compress"
+	"github.com/gooseneck/gooseneck/internal/outfile"
+	"github.com/gooseneck/gooseneck/internal/textline"
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// TextFileOutput writes rows to delimited or fixed-width text files, and passes them on.
+type TextFileOutput struct {
+	outfile.Naming
+	textline.Settings
+	Header      bool             `kettle:"header" inject:"HEADER"`                                                      // start each file with the names of the fields
+	Footer      bool             `kettle:"footer" inject:"FOOTER"`                                                      // end it with them
+	EndingLine  string           `kettle:"endedLine,vars" inject:"ADD_ENDING_LINE"`                                     // the last text of the last file
+	LineFormat  string           `kettle:"format" inject:"FORMAT"`                                                      // line ends: DOS, UNIX, CR or None; else the system's
+	Encoding    string           `kettle:"encoding" inject:"ENCODING"`                                                  // character set; empty is UTF-8
+	Compression compress.Packing `kettle:"compression" oneof:"None,Zip,GZip,Snappy,Hadoop-snappy" inject:"COMPRESSION"` // how the file is compressed
+	Zipped      bool             `kettle:"file>zipped"`                                                                 // how older files ask for Zip
+	NameInField bool             `kettle:"fileNameInField" inject:"FILENAME_IN_FIELD"`                                  // each row names its file
+	NameField   string           `kettle:"fileNameField" inject:"FILENAME_FIELD"`                                       // the field with that name, without the extension
+	MakeFolders bool             `kettle:"create_parent_folder" default:"Y" inject:"CREATE_PARENT_FOLDER"`              // make missing folders
+	OnlyIfRows  bool             `kettle:"file>do_not_open_new_file_init" inject:"DO_NOT_CREATE_FILE_AT_STARTUP"`       // with no rows, leave the file alone
+	Append      bool             `kettle:"file>append" inject:"APPEND"`                                                 // add to the file
+	SplitEvery  int              `kettle:"file>splitevery,vars" inject:"SPLIT_EVERY"`                                   // lines in each numbered part, header and footer included
+	AddToResult bool             `kettle:"file>add_to_result_filenames" default:"Y" inject:"ADD_TO_RESULT"`             // add the files to the result
+	_           bool             `kettle:"file>is_command,refused" inject:"RUN_AS_COMMAND"`                             // pipe the text to a command
+	_           bool             `kettle:"file>servlet_output,refused" inject:"PASS_TO_SERVLET"`                        // answer a web request with the text
+}
+
+func init() {
+	trans.Register[TextFileOutput]("TextFileOutput,TextFileOutputLegacy", "Text file output")
+}
+
+// Plan implements [trans.Step].
+func (s *TextFileOutput) Plan(p *trans.Planner) (engine.Operator, error) {
+	p.Writes()
+	p.KeepsOrder()
+	set, err := charset.Lookup(s.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	w := &textWriter{settings: s, planner: p, charset: set, packing: s.packing(), namer: s.Namer(p), lineEnd: s.lineEnd()}
+	switch w.packing {
+	case compress.PackZip:
+		w.entryEnding, w.namer.Ending = w.namer.Ending, ".zip"
+	case compress.PackGzip:
+		w.namer.Ending += ".gz"
+	}
+	if s.NameInField {
+		w.names = p.As(p.Input().Column(s.NameField), row.String)
+	} else if strings.TrimSpace(s.Name) == "" {
+		p.Fail(errors.New("the file to write is not named"))
+	} else if _, err := w.path(s.Name); err != nil {
+		p.Fail(trans.Doubtful(err))
+	}
+	w.format = s.Compile(p, textline.Target{File: true, LineEnd: w.lineEnd, Charset: set})
+	return w.run, nil
+}
+
+func (s *TextFileOutput) packing() compress.Packing {
+	switch {
+	case s.Compression != "":
+		return s.Compression
+	case s.Zipped:
+		return compress.PackZip
+	default:
+		return compress.PackNone
+	}
+}
+
+func (s *TextFileOutput) lineEnd() string {
+	switch format := strings.ToUpper(s.LineFormat); {
+	case format == "NONE":
+		return ""
+	case format == "CR":
+		return "\r"
+	case format == "DOS", format != "UNIX" && runtime.GOOS == "windows":
+		return "\r\n"
+	default:
+		return "\n"
+	}
+}

@@ -1,0 +1,99 @@
+package trans
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/gooseneck/gooseneck/pkg/files"
+)
+
+// writtenFiles keeps the steps of one run from undoing each other's files.
+type writtenFiles struct {
+	mutex  sync.Mutex
+	byPath map[files.Path]writtenFile
+}
+
+type writtenFile struct {
+	replacer  *Planner // the step that replaces the file, if any
+	committer *Planner // a step whose rows are in the file already, if any
+}
+
+// Create starts to write a file, and stages it. The operator calls it. Any number of steps may append to one file, but
+// it is an error if one would replace what another wrote.
+func (p *Planner) Create(path files.Path, options files.WriteOptions) (*files.Output, error) {
+	if !options.Append {
+		err := p.plan.outcome.written.update(path, func(file *writtenFile) error {
+			other := file.replacer
+			file.replacer = p
+			return p.clash(other, path)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return p.stage(path, options, stagedFile{replaces: !options.Append})
+}
+
+// CreateForNoRows is [Planner.Create] for a step that got no rows. Its file gives way to what other steps write there.
+func (p *Planner) CreateForNoRows(path files.Path, options files.WriteOptions) (*files.Output, error) {
+	return p.stage(path, options, stagedFile{replaces: !options.Append, givesWay: true})
+}
+
+func (p *Planner) stage(path files.Path, options files.WriteOptions, staged stagedFile) (*files.Output, error) {
+	out, err := path.Create(options)
+	if err == nil {
+		staged.Output, staged.planner = out, p
+		p.task.Stage(&staged)
+	}
+	return out, err
+}
+
+func (p *Planner) clash(other *Planner, path files.Path) error {
+	if other == nil {
+		return nil
+	}
+	if info, err := path.Stat(); err == nil && !info.Mode().IsRegular() {
+		return nil // a pipe or device keeps all that it is given
+	}
+	if other.step == p.step {
+		return fmt.Errorf("each copy of the step would replace %s, and lose the rows of the others: "+
+			"put the step number in the file's name, or append", path)
+	}
+	return fmt.Errorf("replacing %s would lose what step %q writes there: name another file, or have both append", path, other.Name)
+}
+
+func (w *writtenFiles) update(path files.Path, change func(*writtenFile) error) error {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.byPath == nil {
+		w.byPath = map[files.Path]writtenFile{}
+	}
+	file := w.byPath[path]
+	err := change(&file)
+	w.byPath[path] = file
+	return err
+}
+
+type stagedFile struct {
+	*files.Output
+	planner            *Planner
+	replaces, givesWay bool
+}
+
+func (s *stagedFile) Commit() error {
+	return s.planner.plan.outcome.written.update(s.Path(), func(file *writtenFile) error {
+		if s.replaces && file.committer != nil {
+			if s.givesWay {
+				s.Discard()
+				return nil
+			}
+			if err := s.planner.clash(file.committer, s.Path()); err != nil {
+				return err
+			}
+		}
+		if !s.givesWay {
+			file.committer = s.planner
+		}
+		return s.Output.Commit()
+	})
+}
