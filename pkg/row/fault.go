@@ -17,7 +17,12 @@ type Place struct {
 
 // String gives the file and the line.
 func (p Place) String() string {
-	return fmt.Sprintf("%s line %d", p.File, p.Line+int64(strings.Count(p.After, "\n")))
+	return fmt.Sprintf("%s line %d", p.File, p.Line+int64(CountLines(p.After)))
+}
+
+// CountLines counts the line breaks in s, each an LF, a CRLF or a lone CR.
+func CountLines(s string) int {
+	return strings.Count(s, "\n") + strings.Count(s, "\r") - strings.Count(s, "\r\n")
 }
 
 // Fault says what is wrong with one row of a batch. The engine sends the row down the step's error hop or, where

@@ -1,0 +1,188 @@
+// Package split cuts text into records and values. A [Reader] gives chunks of whole records, one after another, and
+// each [Chunk] can then be split into columns on a core of its own.
+//
+// The grammar is written out once, in this file. For the usual dialects, whose separator and enclosure are one byte
+// each, the same result comes from bit masks of 64 bytes at a time.
+package split
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+)
+
+// Dialect says how the records of a file are written. A record ends at an LF, a CRLF or a lone CR outside enclosures.
+// The zero Dialect reads plain lines.
+type Dialect struct {
+	Separator string
+	// Enclosure counts only at the start of a value. Inside an enclosed value, two stand for one.
+	Enclosure string
+	// Escape takes the meaning from a separator, an enclosure or an escape after it. With one, doubled enclosures
+	// stay doubled.
+	Escape string
+	// KeepBlank makes an empty line a record.
+	KeepBlank bool
+	// PlainBreaks turns every line break inside a value into an LF.
+	PlainBreaks bool
+}
+
+// Check says why no file could be read in the dialect, or gives nil.
+func (d *Dialect) Check() error {
+	switch {
+	case strings.ContainsAny(d.Enclosure+d.Escape, "\r\n"):
+		return errors.New("the enclosure and the escape cannot hold a line break")
+	case strings.ContainsAny(d.Separator, "\r\n"):
+		d.Separator = "" // the line ends there anyway
+	}
+	if d.Enclosure == d.Separator {
+		d.Enclosure = ""
+	}
+	if d.Escape == d.Enclosure {
+		d.Escape = "" // that is doubling
+	}
+	return nil
+}
+
+// form is how a value is written.
+type form uint8
+
+const (
+	bare     form = iota
+	enclosed      // its enclosures are to be dropped
+	unclosed      // the text ends inside its enclosure
+	broken        // its enclosures do not pair up
+)
+
+func has(text []byte, at int, token string) bool {
+	return token != "" && at < len(text) && text[at] == token[0] &&
+		(len(token) == 1 || len(text)-at >= len(token) && string(text[at:at+len(token)]) == token)
+}
+
+func isBreak(c byte) bool { return c == '\n' || c == '\r' }
+
+func (d *Dialect) endsValue(text []byte, at int) bool {
+	return at == len(text) || isBreak(text[at]) || has(text, at, d.Separator)
+}
+
+// escaped gives the length of what an escape at this place protects, or 0.
+func (d *Dialect) escaped(text []byte, at int, inside bool) int {
+	if !has(text, at, d.Escape) {
+		return 0
+	}
+	token := d.Separator
+	if inside {
+		token = d.Enclosure
+	}
+	switch at += len(d.Escape); {
+	case has(text, at, d.Escape):
+		return len(d.Escape)
+	case has(text, at, token):
+		return len(token)
+	default:
+		return 0
+	}
+}
+
+// value finds the end of the value that starts at start.
+func (d *Dialect) value(text []byte, start int) (end int, f form) {
+	if !has(text, start, d.Enclosure) {
+		for end = start; !d.endsValue(text, end); end++ {
+			if n := d.escaped(text, end, false); n > 0 {
+				end += len(d.Escape) + n - 1
+			}
+		}
+		return end, bare
+	}
+	width := len(d.Enclosure)
+	for at := start + width; at < len(text); {
+		switch n := d.escaped(text, at, true); {
+		case n > 0:
+			at += len(d.Escape) + n
+		case !has(text, at, d.Enclosure):
+			at++
+		case has(text, at+width, d.Enclosure):
+			at += 2 * width
+		case d.endsValue(text, at+width):
+			return at + width, enclosed
+		default:
+			return d.afterStray(text, start, at+width)
+		}
+	}
+	return len(text), unclosed
+}
+
+// afterStray finds the end of a value in which text follows what looked like the closing enclosure. In `"5" disk"`
+// the middle one is data, and in `"Big" Joe` both are. Neither reading may join lines.
+func (d *Dialect) afterStray(text []byte, start, from int) (end int, f form) {
+	open, closes, blank := false, false, true
+	for end = from; ; {
+		switch {
+		case !d.endsValue(text, end):
+		case blank:
+			return end, enclosed
+		case bytes.ContainsAny(text[start:from], "\r\n"):
+			return end, broken
+		case closes:
+			return end, enclosed
+		case !open:
+			return end, bare
+		case end == len(text) || isBreak(text[end]):
+			return end, broken
+		}
+		blank = blank && (text[end] == ' ' || text[end] == '\t')
+		if closes = has(text, end, d.Enclosure); closes {
+			open = !open
+			end += len(d.Enclosure)
+		} else {
+			end++
+		}
+	}
+}
+
+// inner gives the bounds of an enclosed value without its enclosures and any blanks after them.
+func (d *Dialect) inner(text []byte, start, end int) (int, int) {
+	start += len(d.Enclosure)
+	return start, start + max(bytes.LastIndex(text[start:end], []byte(d.Enclosure)), 0)
+}
+
+// unescape rewrites a value in place, and gives its new length. It blanks the bytes that come free, so that the
+// lines of the text can still be counted.
+func (d *Dialect) unescape(value []byte, inside bool) int {
+	n := 0
+	for at := 0; at < len(value); {
+		keep := d.escaped(value, at, inside)
+		switch {
+		case keep > 0:
+			at += len(d.Escape)
+		case inside && d.Escape == "" && has(value, at, d.Enclosure) && has(value, at+len(d.Enclosure), d.Enclosure):
+			keep = len(d.Enclosure)
+			at += keep
+		case value[at] == '\r' && d.PlainBreaks:
+			if has(value, at+1, "\n") {
+				at++
+			}
+			value[at], keep = '\n', 1
+		default:
+			keep = 1
+		}
+		for ; keep > 0; keep-- {
+			value[n] = value[at]
+			n, at = n+1, at+1
+		}
+	}
+	for at := n; at < len(value); at++ {
+		value[at] = ' '
+	}
+	return n
+}
+
+// record finds the end of the record that starts at start, and the form and start of its last value.
+func (d *Dialect) record(text []byte, start int) (end int, f form, last int) {
+	for {
+		end, f = d.value(text, start)
+		if f == broken || end == len(text) || isBreak(text[end]) {
+			return end, f, start
+		}
+		start = end + len(d.Separator)
+	}
+}

@@ -1,0 +1,102 @@
+package text
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gooseneck/gooseneck/internal/split"
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// header is the line of a file that names its columns.
+type header struct {
+	place row.Place
+	line  string
+	names []string
+}
+
+func readHeader(c *split.Chunk, i int) *header {
+	h := &header{place: c.Place(i), line: c.Record(i), names: c.Values(i)}
+	for n, name := range h.names {
+		h.names[n] = row.TrimBoth.Apply(name)
+	}
+	return h
+}
+
+// columnsOf gives the column of each field, or -1. A field takes the column of its name; the others share out the
+// columns that are left, in order.
+func (h *header) columnsOf(fields []string) []int {
+	columns := slices.Repeat([]int{-1}, len(fields))
+	taken := make([]bool, len(h.names))
+	for _, key := range []func(string) string{
+		func(name string) string { return name }, strings.ToLower, func(string) string { return "" },
+	} {
+		free := map[string][]int{}
+		for k, name := range h.names {
+			if !taken[k] {
+				free[key(name)] = append(free[key(name)], k)
+			}
+		}
+		for n, name := range fields {
+			if ks := free[key(name)]; columns[n] < 0 && len(ks) > 0 {
+				columns[n], taken[ks[0]], free[key(name)] = ks[0], true, ks[1:]
+			}
+		}
+	}
+	return columns
+}
+
+// isNamed reports whether values start with the names of the fields, in any case.
+func isNamed(values, fields []string) bool {
+	return len(values) >= len(fields) && slices.EqualFunc(values[:len(fields)], fields, func(value, field string) bool {
+		return strings.EqualFold(row.TrimBoth.Apply(value), field)
+	})
+}
+
+// checkLayout looks at the first records of a file, after its header if it has one, for signs that the settings do
+// not fit it and would give rows of nonsense.
+func checkLayout(h *header, c *split.Chunk, separator string, fields []string) error {
+	if len(fields) < 2 {
+		return nil
+	}
+	if err := checkSeparator(h, c, separator, len(fields)); err != nil || h == nil || isNamed(h.names, fields) {
+		return err
+	}
+	const titleLines = 10
+	for i := range min(len(c.Records), titleLines) {
+		if isNamed(c.Values(i), fields) {
+			return fmt.Errorf("%s: this line names the fields, but %s above it was taken as the header: remove the lines "+
+				"above the names, or count them as header lines in Text file input", c.Place(i), row.Quote(h.line))
+		}
+	}
+	return nil
+}
+
+func checkSeparator(h *header, c *split.Chunk, separator string, fields int) error {
+	first := h
+	if h == nil {
+		first = readHeader(c, 0)
+	}
+	if len(first.names) > 1 {
+		return nil
+	}
+	for _, other := range []string{";", ",", "\t", "|"} {
+		count := strings.Count(first.line, other)
+		if other == separator || count == 0 {
+			continue
+		}
+		// The step's separator may still stand in some values, as a decimal comma does.
+		separated, alike := false, true
+		for i := range c.Records {
+			line := c.Record(i)
+			separated = separated || separator != "" && strings.Contains(line, separator)
+			alike = alike && (strings.Count(line, other) >= count || strings.TrimSpace(line) == "")
+		}
+		if h != nil && !separated || alike && (h != nil || !separated || count >= fields-1) {
+			return fmt.Errorf("%s: the step's separator is %q, but the file seems to use %q: %s",
+				first.place, separator, other, row.Quote(first.line))
+		}
+	}
+	return nil
+}
