@@ -18,17 +18,17 @@ import (
 // CSVInput reads a file of separated values, or the files that the rows of a previous step name. With a header, a
 // field takes the column of its name, if there is one. Short rows are filled with nulls, and blank lines passed over.
 type CSVInput struct {
-	File        string     `kettle:"filename,vars" inject:"FILENAME"`                   // file to read, when no step comes before
-	FileField   string     `kettle:"filename_field,vars" inject:"FILENAME_FIELD"`       // field that names the files, when one does
-	IncludeFile bool       `kettle:"include_filename" inject:"INCLUDE_FILENAME"`        // add that field to the rows
-	RowNumber   string     `kettle:"rownum_field" inject:"ROW_NUM_FIELD"`               // field for the row's number in its file
-	Separator   string     `kettle:"separator,vars" inject:"DELIMITER"`                 // text between values
-	Enclosure   string     `kettle:"enclosure,vars" inject:"ENCLOSURE"`                 // text around a value that holds a separator
-	Header      bool       `kettle:"header" inject:"HEADER_PRESENT"`                    // the first line names the columns
-	Lazy        bool       `kettle:"lazy_conversion" inject:"LAZY_CONVERSION"`          // convert a value only when a step uses it
-	AddToResult bool       `kettle:"add_filename_result" inject:"ADD_FILENAME_RESULT"`  // add the files to the result
-	Parallel    bool       `kettle:"parallel" inject:"PARALLEL"`                        // copies of the step share out the rows
-	Encoding    string     `kettle:"encoding,vars" inject:"ENCODING"`                   // character set; empty means UTF-8
+	File        string     `kettle:"filename,vars" inject:"FILENAME"`                  // file to read, when no step comes before
+	FileField   string     `kettle:"filename_field,vars" inject:"FILENAME_FIELD"`      // field that names the files, when one does
+	IncludeFile bool       `kettle:"include_filename" inject:"INCLUDE_FILENAME"`       // add that field to the rows
+	RowNumber   string     `kettle:"rownum_field" inject:"ROW_NUM_FIELD"`              // field for the row's number in its file
+	Separator   string     `kettle:"separator,vars" inject:"DELIMITER"`                // text between values
+	Enclosure   string     `kettle:"enclosure,vars" inject:"ENCLOSURE"`                // text around a value that holds a separator
+	Header      bool       `kettle:"header" inject:"HEADER_PRESENT"`                   // the first line names the columns
+	Lazy        bool       `kettle:"lazy_conversion" inject:"LAZY_CONVERSION"`         // convert a value only when a step uses it
+	AddToResult bool       `kettle:"add_filename_result" inject:"ADD_FILENAME_RESULT"` // add the files to the result
+	Parallel    bool       `kettle:"parallel" inject:"PARALLEL"`                       // copies of the step share out the rows
+	Encoding    string     `kettle:"encoding,vars" inject:"ENCODING"`                  // character set; empty means UTF-8
 	Fields      []csvField `kettle:"fields>field"`
 	_           string     `kettle:"buffer_size,inert" inject:"BUFFERSIZE"`
 	_           bool       `kettle:"newline_possible,inert" inject:"NEWLINE_POSSIBLE"` // an enclosed value may always hold a line break
@@ -86,7 +86,7 @@ type csvPart struct {
 // Plan implements [trans.Step].
 func (s *CSVInput) Plan(p *trans.Planner) (engine.Operator, error) {
 	dialect := split.Dialect{Separator: s.Separator, Enclosure: s.Enclosure}
-	r := &csvReader{CSVInput: s, planner: p, format: newTextFormat(p, compress.None, s.Encoding, dialect)}
+	r := &csvReader{CSVInput: s, planner: p, format: newTextFormat(p, compress.PackNone, s.Encoding, dialect)}
 	var fields row.Fields
 	for _, f := range s.Fields {
 		value := newValueReader(p, f.field(s.Encoding), s.Lazy)
@@ -164,7 +164,7 @@ func (r *csvReader) produce(t *engine.Task, found []*csvFile, emit func(csvPart)
 		var rows int64
 		err := r.format.read(t, file.path, func(records *split.Reader) error {
 			if r.AddToResult {
-				r.planner.AddResultFile(file.path, run.FileGeneral, "File was read by a Csv input step")
+				r.planner.AddResultFile(file.path, run.GeneralFile, "File was read by a Csv input step")
 			}
 			return eachChunk(records, func(c *split.Chunk) error {
 				if c.Offset >= file.to {

@@ -44,12 +44,12 @@ func readInParallel[T any](t *engine.Task, produce func(emit func(T) error) erro
 
 // textFormat is how the files of a reading step turn into records.
 type textFormat struct {
-	compression compress.Format
+	compression compress.Packing
 	charset     charset.Charset
 	dialect     split.Dialect
 }
 
-func newTextFormat(p *trans.Planner, compression compress.Format, encoding string, dialect split.Dialect) *textFormat {
+func newTextFormat(p *trans.Planner, compression compress.Packing, encoding string, dialect split.Dialect) *textFormat {
 	set, err := charset.Lookup(encoding)
 	p.Fail(trans.StartError(err))
 	p.Fail(trans.StartError(dialect.Check()))
@@ -68,13 +68,13 @@ func (f *textFormat) read(t *engine.Task, path files.Path, use func(*split.Reade
 		if member != "" {
 			source.Name += "!/" + member
 		}
-		if f.compression == compress.None {
+		if f.compression == compress.PackNone {
 			content = progressReader{content, t}
 		}
 		source.Reader = f.charset.Reader(content)
 		return use(split.NewReader(source, &f.dialect))
 	})
-	if f.compression != compress.None {
+	if f.compression != compress.PackNone {
 		t.Counters.Done.Add(max(in.Size(), 0))
 	}
 	if opening, ok := err.(*compress.FormatError); ok { //nolint:errorlint // one that is wrapped has its place already
