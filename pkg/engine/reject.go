@@ -15,6 +15,12 @@ type ErrorHop struct {
 	Count, Descriptions, Fields, Codes bool
 	// Code is that of a fault that has none.
 	Code string
+	// Separator, if set, stands between the texts of a row's faults in place of a comma and a space.
+	Separator *string
+	// AllCodes gives a row the code of each of its faults, and not only that of the first.
+	AllCodes bool
+	// RowPerFault gives each fault an error row of its own.
+	RowPerFault bool
 	// The run fails past MaxRows rejected rows, or past MaxPercent of the rows once MinRows were read. 0 is no limit.
 	MaxRows, MaxPercent, MinRows int64
 }
@@ -50,7 +56,7 @@ func (o *Output) Reject(b row.Batch, bad row.Faults) error {
 	var exceeded error
 	for len(bad) > 0 && exceeded == nil {
 		n := 1
-		for n < len(bad) && bad[n].Row == bad[0].Row {
+		for n < len(bad) && bad[n].Row == bad[0].Row && !hop.RowPerFault {
 			n++
 		}
 		rows, byRow = append(rows, int32(bad[0].Row)), append(byRow, bad[:n])
@@ -83,30 +89,35 @@ func (h *ErrorHop) columns(byRow []row.Faults) []*row.Vector {
 		columns = append(columns, row.Ints(row.Integer, counts, nil))
 	}
 	if h.Descriptions {
-		columns = append(columns, joined(byRow, func(f row.Fault) string { return f.Err.Error() }))
+		columns = append(columns, h.joined(byRow, func(f row.Fault) string { return f.Err.Error() }))
 	}
 	if h.Fields {
-		columns = append(columns, joined(byRow, func(f row.Fault) string { return f.Field }))
+		columns = append(columns, h.joined(byRow, func(f row.Fault) string { return f.Field }))
 	}
 	if h.Codes {
-		codes := row.NewBuilder(row.String, len(byRow))
-		for _, faults := range byRow {
-			codes.Append(textOrNull(cmp.Or(faults[0].Code, h.Code)))
+		if !h.AllCodes {
+			for i := range byRow {
+				byRow[i] = byRow[i][:1]
+			}
 		}
-		columns = append(columns, codes.Vector())
+		columns = append(columns, h.joined(byRow, func(f row.Fault) string { return cmp.Or(f.Code, h.Code) }))
 	}
 	return columns
 }
 
-func joined(byRow []row.Faults, textOf func(row.Fault) string) *row.Vector {
+func (h *ErrorHop) joined(byRow []row.Faults, textOf func(row.Fault) string) *row.Vector {
 	column := row.NewBuilder(row.String, len(byRow))
+	separator := ", "
+	if h.Separator != nil {
+		separator = *h.Separator
+	}
 	var texts []string
 	for _, faults := range byRow {
 		texts = texts[:0]
 		for _, fault := range faults {
 			texts = append(texts, textOf(fault))
 		}
-		column.Append(textOrNull(strings.Join(texts, ", ")))
+		column.Append(textOrNull(strings.Join(texts, separator)))
 	}
 	return column.Vector()
 }

@@ -35,6 +35,7 @@ type Plan struct {
 	steps   map[*StepNode]*PlannedStep
 	report  *run.Report // nil unless checking
 	outcome outcome
+	shared  map[sharedKey]any // see Shared
 }
 
 // Vars gives the variables of the run, which its steps may set.
