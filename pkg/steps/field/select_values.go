@@ -135,7 +135,7 @@ func (m *change) apply(p *trans.Planner, e *trans.Edit, c trans.Column) trans.Co
 
 // converted gives the field after its change of type.
 func (m *change) converted(p *trans.Planner, f row.Field) row.Field {
-	if value, _ := p.Vars.Get("KETTLE_COMPATIBILITY_SELECT_VALUES_TYPE_CHANGE_USES_TYPE_DEFAULTS"); !row.IsTrue(value) {
+	if !p.Vars.Enabled("KETTLE_COMPATIBILITY_SELECT_VALUES_TYPE_CHANGE_USES_TYPE_DEFAULTS") {
 		return f.As(m.Type)
 	}
 	fresh := p.Rules.NewField(f.Name, m.Type)

@@ -2,7 +2,6 @@ package source
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
@@ -40,7 +39,7 @@ func (s *DataGrid) Plan(p *trans.Planner) (engine.Operator, error) {
 		f.Cuts = f.Length > 0
 		fields = fields.With(f)
 		if parse := p.Converter(f.As(row.String), f.Type); !p.Failed() {
-			rows.Columns = append(rows.Columns, parse(s.texts(p, n, f.Type == row.String), &bad))
+			rows.Columns = append(rows.Columns, parse(s.texts(p, n, f.Type), &bad))
 		}
 	}
 	if len(bad) > 0 {
@@ -50,28 +49,19 @@ func (s *DataGrid) Plan(p *trans.Planner) (engine.Operator, error) {
 	return func(t *engine.Task) error { return t.Send(rows) }, nil
 }
 
-// texts gives one column of the grid, with Kettle's choice between null and the empty string.
-func (s *DataGrid) texts(p *trans.Planner, column int, isString bool) *row.Vector {
-	isSet := func(name string) bool { value, _ := p.Vars.Get(name); return row.IsTrue(value) }
-	keepSpaces := isSet("KETTLE_DO_NOT_NORMALIZE_SPACES_ONLY_STRING_TO_EMPTY")
-	missing := row.Value{Valid: isString && p.Rules.EmptyIsValue && !isSet("KETTLE_DO_NOT_NORMALIZE_NULL_STRING_TO_EMPTY")}
-	f, empty := &s.Fields[column], row.Value{Valid: isString}
+// texts gives one column of the grid.
+func (s *DataGrid) texts(p *trans.Planner, column int, t row.Type) *row.Vector {
+	f := &s.Fields[column]
+	cell := p.Cell(t, f.NullIf, "")
 	texts := row.NewBuilder(row.String, len(s.Lines))
 	for _, line := range s.Lines {
-		var item string
-		if column < len(line.Items) {
-			item = line.Items[column]
-		}
-		switch bare := strings.TrimRight(item, " "); {
+		switch {
 		case f.Empty:
-			texts.Append(empty)
-		case item == "":
-			texts.Append(missing)
-		case f.NullIf != "" && strings.EqualFold(bare, strings.TrimRight(f.NullIf, " ")),
-			f.NullIf == "" && bare == "" && !keepSpaces:
-			texts.Append(empty)
+			texts.AppendText("")
+		case column < len(line.Items):
+			cell.Append(texts, line.Items[column])
 		default:
-			texts.AppendText(item)
+			cell.Append(texts, "")
 		}
 	}
 	return texts.Vector()

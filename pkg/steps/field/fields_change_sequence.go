@@ -1,0 +1,81 @@
+package field
+
+import (
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// FieldsChangeSequence numbers the rows, and starts again whenever the value of a field changes.
+type FieldsChangeSequence struct {
+	Field string   `kettle:"resultfieldName"`            // name of the new field
+	Start int64    `kettle:"start,vars" default:"1"`     // first number
+	Step  int64    `kettle:"increment,vars" default:"1"` // what is added for each row
+	Watch []listed `kettle:"fields>field"`               // the fields to watch; none for all
+}
+
+type listed struct {
+	Name string `kettle:"name"` // name of the field
+}
+
+func init() {
+	trans.Register[FieldsChangeSequence]("FieldsChangeSequence", "Add value fields changing sequence")
+}
+
+// Plan implements [trans.Step].
+func (s *FieldsChangeSequence) Plan(p *trans.Planner) (engine.Operator, error) {
+	if s.Field == "" {
+		p.Failf("the new field is not named")
+	}
+	p.ErrorCode("FieldsChangeSequence001")
+	var watched trans.Columns
+	for _, f := range s.Watch {
+		watched = append(watched, p.Input().Column(f.Name))
+	}
+	if watched == nil {
+		watched = p.Input().BindAll()
+	}
+	watchers := make([]watcher, len(watched))
+	for n, c := range watched {
+		watchers[n] = watcher{column: c, compare: p.Rules.Comparer(c.Field)}
+	}
+	fresh := counter{progression: progression{s.Start, s.Step, s.Start}, next: s.Start}
+	count := fresh
+	out := p.Rules.NewField(s.Field, row.Integer)
+	out.Length, out.Precision = 10, 0
+	e := p.Edit()
+	e.Add(out, func(b row.Batch, bad *row.Faults) *row.Vector {
+		changed, numbers := make([]bool, b.Len), make([]int64, b.Len)
+		for n := range watchers {
+			watchers[n].mark(b, changed)
+		}
+		for i := range numbers {
+			if changed[i] {
+				count = fresh
+			} else if count.overflowed {
+				bad.Add(i, s.Field, errSequenceOverflow)
+			}
+			numbers[i] = count.take()
+		}
+		return row.Ints(row.Integer, numbers, nil)
+	})
+	return e.OrderedOperator(), nil
+}
+
+// watcher finds where a column changes, from one batch to the next too.
+type watcher struct {
+	column  trans.Column
+	compare row.Comparer
+	before  *row.Vector
+}
+
+func (w *watcher) mark(b row.Batch, changed []bool) {
+	v := w.column.In(b)
+	if w.before != nil && w.compare(w.before, w.before.Len()-1, v, 0) != 0 {
+		changed[0] = true
+	}
+	for i := 1; i < b.Len; i++ {
+		changed[i] = changed[i] || w.compare(v, i-1, v, i) != 0
+	}
+	w.before = v
+}
