@@ -20,6 +20,8 @@ type Env struct {
 	Global *variables.Scope
 	Files  files.System
 	Engine engine.Options
+	// Repository is the file repository that the run is connected to, or nil. See [Env.Connect].
+	Repository *Repository
 	// Observer, if set, sees every transformation run.
 	Observer Observer
 

@@ -20,12 +20,20 @@ type Result struct {
 	// Rows is nil when there are none. From a transformation, nil means that it has no step that sets them.
 	Rows *Rows
 	// Files are, from a transformation, only those that it added.
-	Files []File
+	Files FileSet
 }
 
 // Lines are Kettle's row counts of a result.
 type Lines struct {
 	Input, Output, Read, Written, Updated, Deleted, Rejected int64
+}
+
+// Plus gives the sums of both counts.
+func (l Lines) Plus(o Lines) Lines {
+	return Lines{
+		l.Input + o.Input, l.Output + o.Output, l.Read + o.Read, l.Written + o.Written,
+		l.Updated + o.Updated, l.Deleted + o.Deleted, l.Rejected + o.Rejected,
+	}
 }
 
 // FileType says what a result file is for.
@@ -54,6 +62,7 @@ type File struct {
 type Rows struct {
 	Fields  row.Fields
 	batches *spill.List
+	spoilt  error
 }
 
 // NewRows starts an empty set of rows. Results share rows freely, so the garbage collector frees their budget.
@@ -69,6 +78,9 @@ func (r *Rows) Append(b row.Batch) error {
 	return r.batches.Append(b)
 }
 
+// Spoil makes reading the rows give an error. Like Append, it is for the maker of the set.
+func (r *Rows) Spoil(err error) { r.spoilt = err }
+
 // Len gives the number of rows.
 func (r *Rows) Len() int64 {
 	if r == nil {
@@ -82,6 +94,10 @@ func (r *Rows) Len() int64 {
 func (r *Rows) Batches() iter.Seq2[row.Batch, error] {
 	return func(yield func(row.Batch, error) bool) {
 		defer runtime.KeepAlive(r)
+		if r != nil && r.spoilt != nil {
+			yield(row.Batch{}, r.spoilt)
+			return
+		}
 		for n := 0; r != nil && n < r.batches.Len(); n++ {
 			if !yield(r.batches.At(n)) {
 				return

@@ -4,6 +4,7 @@ package steps
 import (
 	_ "github.com/gooseneck/gooseneck/pkg/steps/field" // registers its steps, as do the rest
 	_ "github.com/gooseneck/gooseneck/pkg/steps/flow"
+	_ "github.com/gooseneck/gooseneck/pkg/steps/result"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/source"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/text"
 )

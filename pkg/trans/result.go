@@ -14,8 +14,7 @@ import (
 type outcome struct {
 	mutex sync.Mutex
 	rows  *run.Rows
-	files []run.File
-	known map[files.Path]int // index in files
+	files run.FileSet
 
 	written writtenFiles
 }
@@ -26,15 +25,7 @@ func (p *Planner) AddResultFile(path files.Path, kind run.FileType, comment stri
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	file := run.File{Path: path, Type: kind, Origin: p.Name, Parent: p.plan.Name, Comment: comment, Added: time.Now()}
-	if n, ok := o.known[path]; ok {
-		o.files[n] = file
-		return
-	}
-	if o.known == nil {
-		o.known = map[files.Path]int{}
-	}
-	o.known[path] = len(o.files)
-	o.files = append(o.files, file)
+	o.files = o.files.With(file)
 }
 
 // AddResultRows adds decoded rows to the transformation's result. The operator calls it. Even an empty batch makes

@@ -1,0 +1,7 @@
+// Package entries registers every type of job entry that Gooseneck has. Import it for that effect.
+package entries
+
+import (
+	_ "github.com/gooseneck/gooseneck/pkg/entries/file" // each family registers its entries
+	_ "github.com/gooseneck/gooseneck/pkg/entries/flow"
+)

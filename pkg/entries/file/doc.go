@@ -1,0 +1,2 @@
+// Package file holds the job entries that make, test, move and delete files and folders.
+package file

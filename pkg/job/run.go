@@ -1,0 +1,97 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/gooseneck/gooseneck/pkg/params"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
+	"github.com/gooseneck/gooseneck/pkg/variables"
+)
+
+// errStopped is the cause with which [Turn.StopJob] ends the work of other branches.
+var errStopped = errors.New("the job was aborted")
+
+// Scope gives the variables that a call of the job starts with.
+func (j *Job) Scope(call run.Call) *variables.Scope {
+	vars := call.Vars.Copy(j.Name)
+	folder := cmp.Or(j.Folder, j.Path.Dir().URL())
+	vars.Set("Internal.Job.Name", j.Name, variables.BuiltIn)
+	vars.Set("Internal.Job.Filename.Name", j.Path.Base(), variables.BuiltIn)
+	vars.Set("Internal.Job.Filename.Directory", folder, variables.BuiltIn)
+	vars.Set("Internal.Job.Repository.Directory", folder, variables.BuiltIn)
+	vars.Set("Internal.Entry.Current.Directory", folder, variables.BuiltIn)
+	params.Apply(vars, j.Parameters, call.Params)
+	return vars
+}
+
+// Run runs the job, and gives the result of the last entry. Entries that fail are no error: they show in the result.
+// The error, which Run also logs, is a *run.Error that kept the job from starting, or the cause that ended ctx.
+func (j *Job) Run(ctx context.Context, call run.Call) (run.Result, error) {
+	w := j.newWalker(call)
+	err := w.refuse()
+	if tooDeep := call.CheckDepth(); tooDeep != nil {
+		err = j.Errorf(0, "%w", tooDeep)
+	}
+	if err != nil {
+		w.call.Log.Errorf("%v", err)
+		return run.Result{Errors: 1}, err
+	}
+	if call.Caller == nil {
+		w.call.Log.Printf(runlog.Minimal, "Start of job execution")
+		defer w.call.Log.Printf(runlog.Minimal, "Job execution finished")
+	}
+
+	own, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	w.stop = func() { cancel(errStopped) }
+	result := w.walk(own, j.start, call.Previous)
+	for j.repeats && own.Err() == nil {
+		result = w.walk(own, j.start, call.Previous)
+	}
+	if result.Stopped = own.Err() != nil; result.Stopped {
+		result.OK, result.Errors = false, max(result.Errors, 1)
+	}
+	if err = context.Cause(ctx); err != nil && call.Caller == nil {
+		w.call.Log.Errorf("the job was stopped: %v", err)
+	}
+	return result, err
+}
+
+func (j *Job) newWalker(call run.Call) *walker {
+	call.Vars, call.Log = j.Scope(call), call.Log.Named(j.Name)
+	call.Caller = &run.Frame{Name: j.Name, Source: j.Source, IsJob: true, Vars: call.Vars, Caller: call.Caller}
+	return &walker{job: j, call: call, rules: row.RulesFrom(call.Env.Global.Get)}
+}
+
+func (w *walker) newTurn(e *EntryNode, previous run.Result) *Turn {
+	t := &Turn{Call: w.call, Result: previous, Job: w.job, Entry: e, Rules: &w.rules, stop: w.stop}
+	t.Previous, t.Log = previous, t.Log.Named(e.Name)
+	return t
+}
+
+// runEntry gives an entry its turn.
+func (w *walker) runEntry(ctx context.Context, e *EntryNode, previous run.Result) run.Result {
+	t := w.newTurn(e, previous)
+	t.Log.Detailedf("Starting job entry")
+	ok, err := t.run(ctx)
+	if t.Result.OK = ok && err == nil; err != nil {
+		if cause := context.Cause(ctx); cause == nil || !errors.Is(err, cause) {
+			t.Log.Errorf("%v", e.Wrap(err))
+		}
+		t.Result.Errors = max(t.Result.Errors, 1)
+	}
+	return t.Result
+}
+
+func (t *Turn) run(ctx context.Context) (ok bool, err error) {
+	defer recoverAs(&err)
+	entry, _, err := t.Entry.Settings(t.Vars)
+	if err != nil {
+		return false, err
+	}
+	return entry.Run(ctx, t)
+}
