@@ -18,6 +18,8 @@ type Output struct {
 type Outlet struct {
 	// CopyRows gives every link every row. Otherwise the rows are dealt out one by one, in the order of the links.
 	CopyRows bool
+	// Tapped shows the rows to the task's Tap, as those of Main always are. They must have the same fields.
+	Tapped bool
 
 	links []Link
 	turn  int // the link that gets the next row
@@ -54,7 +56,7 @@ func (o *Output) SendTo(outlet *Outlet, b row.Batch) error {
 		return err
 	}
 	t := o.task
-	if t.Tap != nil && outlet == &t.Main {
+	if t.Tap != nil && (outlet == &t.Main || outlet.Tapped) {
 		if err := t.Tap(b); err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ func (p *Planner) target(name string, carries *stream) *engine.Outlet {
 		return &engine.Outlet{}
 	}
 	if p.targets[h] == nil {
-		p.setTarget(h, &target{&engine.Outlet{}, carries})
+		p.setTarget(h, &target{&engine.Outlet{Tapped: carries == nil}, carries})
 	}
 	return p.targets[h].outlet
 }
