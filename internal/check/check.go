@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gooseneck/gooseneck/pkg/files"
+	"github.com/gooseneck/gooseneck/pkg/job"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
@@ -123,6 +124,12 @@ func inspect(source run.Source, call run.Call) (run.Report, error) {
 			return run.Report{}, err
 		}
 		return t.Check(call), nil
+	case "job":
+		j, err := job.Build(doc)
+		if err != nil {
+			return run.Report{}, err
+		}
+		return j.Check(call), nil
 	default:
 		return run.Report{}, doc.Errorf(doc.Root.Line, "this is no job or transformation: it starts with <%s>", doc.Root.Name)
 	}

@@ -69,6 +69,9 @@ func (s *session) check(ctx context.Context, sources ...run.Source) int {
 func (s *session) quietCall() (run.Call, error) {
 	log := runlog.New(runlog.Options{Secrets: secretsOf(s.options)})
 	env, err := s.newEnv(log)
+	if err == nil {
+		err = s.connect(env, log)
+	}
 	if err != nil {
 		return run.Call{}, err
 	}

@@ -9,7 +9,8 @@ import (
 	"runtime/debug"
 
 	"github.com/gooseneck/gooseneck/internal/cli/option"
-	_ "github.com/gooseneck/gooseneck/pkg/steps" // registers the steps
+	_ "github.com/gooseneck/gooseneck/pkg/entries" // registers the entries
+	_ "github.com/gooseneck/gooseneck/pkg/steps"   // registers the steps
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 

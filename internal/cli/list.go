@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/console"
+	"github.com/gooseneck/gooseneck/pkg/job"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/trans"
 	"github.com/gooseneck/gooseneck/pkg/variables"
@@ -26,6 +27,7 @@ func (s *session) listKinds() int {
 		}
 	}
 	add("step", trans.Kinds())
+	add("entry", job.Kinds())
 	s.print(console.Table([]console.Column{{Title: "Kind"}, {Title: "Type"}, {Title: "Title"}, {Title: "Other ids"}}, rows)...)
 	return statusOK
 }

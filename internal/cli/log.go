@@ -84,4 +84,3 @@ func (o *logOutput) closeFile() {
 	}
 	o.file = nil
 }
-

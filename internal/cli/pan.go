@@ -17,7 +17,7 @@ import (
 // Pan gives the program that runs transformations.
 func Pan() *Program {
 	return &Program{
-		name: option.Pan, subject: "Pan", noun: "transformation", extension: ".ktr", load: loadTransformation,
+		name: option.Pan, subject: "Pan", extension: run.TransformationFile, load: loadTransformation,
 		statusBadFile: statusFailed, statusListed: statusOK,
 	}
 }

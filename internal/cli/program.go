@@ -13,9 +13,8 @@ import (
 // Program is what sets pan and kitchen apart.
 type Program struct {
 	name      option.Program
-	subject   string // of its log lines
-	noun      string // what it runs
-	extension string
+	subject   string        // of its log lines
+	extension run.Extension // of what it runs
 	load      func(*session, run.Source) (*loaded, error)
 	// The statuses after a file that cannot be read, and after -listrep.
 	statusBadFile, statusListed int
@@ -36,5 +35,5 @@ Usage:
   %[1]s -check [-json] FILE|DIR...
 
 An option starts with - or --, and Kettle's own also with /. Its value follows =, : or a space.
-%[4]s`, p.name, p.noun, p.extension, option.Help(p.name))
+%[4]s`, p.name, p.extension.Noun(), p.extension, option.Help(p.name))
 }

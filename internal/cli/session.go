@@ -112,21 +112,33 @@ func (s *session) main(ctx context.Context) int {
 	if s.env, err = s.newEnv(s.log); err != nil {
 		return s.failf(statusUnexpected, "%v", err)
 	}
+	return s.dispatch(ctx)
+}
+
+func (s *session) dispatch(ctx context.Context) int {
+	o := s.options
 	switch {
-	case o.JSON && !o.Check:
-		return s.failf(statusMalformed, "-json belongs to -check; for a log in JSON write -logformat=json")
 	case o.ListKinds:
 		return s.listKinds()
+	case o.ListRepositories:
+		return s.listRepositories()
+	case o.Version && o.File == "" && o.Name == "" && !o.Check && !o.List && !o.ListDirs && !o.ListVariables:
+		return statusVersion
+	}
+	if err := s.connect(s.env, s.log); err != nil {
+		return s.failf(statusNotLoaded, "%v", err)
+	}
+	switch {
+	case o.List || o.ListDirs || o.Name != "" && (o.File == "" || s.env.Repository != nil):
+		return s.useRepository(ctx)
 	case o.File != "":
 		return s.useFile(ctx)
 	case o.Check:
 		return s.check(ctx)
 	case o.ListVariables:
 		return s.listVariables(s.env.Global)
-	case o.Version:
-		return statusVersion
 	default:
-		return s.failf(statusNotLoaded, "there is no %s to run: write -file=%s", s.program.noun, s.probableFile())
+		return s.failf(statusNotLoaded, "there is no %s to run: write -file=%s", s.program.extension.Noun(), s.probableFile())
 	}
 }
 
@@ -160,7 +172,7 @@ func (s *session) newEnv(log *runlog.Logger) (*run.Env, error) {
 // probableFile gives the positional argument that was probably meant as the file, or else a placeholder.
 func (s *session) probableFile() string {
 	for _, argument := range s.options.Arguments {
-		if strings.EqualFold(filepath.Ext(argument), s.program.extension) && !strings.ContainsAny(argument, "=") {
+		if strings.EqualFold(filepath.Ext(argument), string(s.program.extension)) && !strings.Contains(argument, "=") {
 			return argument
 		}
 	}
@@ -207,4 +219,3 @@ func (s *session) use(ctx context.Context, source run.Source) int {
 		return file.run(ctx, call)
 	}
 }
-

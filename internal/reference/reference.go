@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/cli/option"
+	_ "github.com/gooseneck/gooseneck/pkg/entries" // registers the entries
+	"github.com/gooseneck/gooseneck/pkg/job"
 	_ "github.com/gooseneck/gooseneck/pkg/steps" // registers the steps
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
@@ -29,6 +31,7 @@ func Make(root string) (Pages, error) {
 	c := comments{root: root, packages: map[string]*packageComments{}}
 	pages := Pages{"options.md": optionsPage()}
 	c.addKinds(pages, "steps", "Steps", trans.Kinds())
+	c.addKinds(pages, "entries", "Job entries", job.Kinds())
 	for name, page := range pages {
 		pages[name] = mark + page
 	}

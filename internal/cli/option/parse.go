@@ -2,6 +2,7 @@ package option
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -54,7 +55,21 @@ func Parse(program Program, args []string, getenv func(name string) string) (*Va
 	if err := app.Run(append([]string{app.Name}, respelt...)); err != nil {
 		return nil, err
 	}
-	return v, nil
+	return v, v.conflict()
+}
+
+// conflict finds an option that the others would leave without effect.
+func (v *Values) conflict() error {
+	switch {
+	case v.JSON && !v.Check:
+		return errors.New("-json belongs to -check; for a log in JSON write -logformat=json")
+	case v.PreviewRows != 0 && v.Preview == "":
+		return errors.New("-previewrows belongs to -preview=STEP")
+	case v.Preview != "" && (v.Capture != "" || v.Check):
+		return errors.New("-preview goes with neither -capture nor -check")
+	default:
+		return nil
+	}
 }
 
 func (o *Option) set(source, text string) error {

@@ -68,6 +68,8 @@ func TestMalformed(t *testing.T) {
 		"-maxmem=512":      `-maxmem: "512" is not a size such as 512M or 4G`,
 		"-maxmem=-1G":      `-maxmem: "-1G" is not a size such as 512M or 4G`,
 		"-previewrows=0":   `-previewrows: "0" is not a whole number from 1 to 1000000`,
+		"-preview=":        "-preview: the value is empty",
+		"-json":            "-json belongs to -check; for a log in JSON write -logformat=json",
 		"-logformat=xml":   `-logformat: "xml" is neither text nor json`,
 		"/exprep:all.xml":  "-exprep is not supported: copy the repository's folder instead",
 		"-jarfile=/a/b.kt": "-jarfile is not supported: unpack the archive and use -file",

@@ -72,7 +72,9 @@ type Group struct {
 func Groups() []Group { return new(Values).groups() }
 
 // In reports whether a program has the option.
-func (o *Option) In(program Program) bool { return len(o.Only) == 0 || slices.Contains(o.Only, program) }
+func (o *Option) In(program Program) bool {
+	return len(o.Only) == 0 || slices.Contains(o.Only, program)
+}
 
 // Synopsis gives the option as it is typed, such as -file=FILE.
 func (o *Option) Synopsis() string {
@@ -98,7 +100,7 @@ func (v *Values) groups() []Group {
 			{Name: "initialDir", Value: "DIR", into: text(&v.InitialDir), Usage: "the folder of a relative -file"},
 		}},
 		{"File repositories", []Option{
-			{Name: "rep", Value: "NAME", Env: "KETTLE_REPOSITORY", into: text(&v.Repository), Usage: "a repository of repositories.xml"},
+			{Name: "rep", Value: "NAME", into: text(&v.Repository), Usage: "a repository of repositories.xml, unless KETTLE_REPOSITORY names one"},
 			{Name: "dir", Value: "DIR", into: text(&v.Dir), Usage: "the folder in the repository (default /)"},
 			{Name: "trans", Value: "NAME", Only: pan, into: text(&v.Name), Usage: "the transformation in that folder"},
 			{Name: "job", Value: "NAME", Only: kitchen, into: text(&v.Name), Usage: "the job in that folder"},
@@ -119,7 +121,7 @@ func (v *Values) groups() []Group {
 			{Name: "listparam", Aliases: []string{"listparams"}, into: toggle(&v.ListParams), Usage: "list the file's parameters"},
 			{Name: "listvars", Own: true, into: toggle(&v.ListVariables), Usage: "list each variable's value, its origin and what it hides"},
 			{Name: "liststeps", Own: true, into: toggle(&v.ListKinds), Usage: "list the types of step and job entry"},
-			{Name: "preview", Value: "STEP", Only: pan, Own: true, into: text(&v.Preview), Usage: "show a step's first rows, running only the steps before it"},
+			{Name: "preview", Value: "STEP", Only: pan, Own: true, into: required(&v.Preview), Usage: "show a step's first rows, running only the steps before it"},
 			{Name: "previewrows", Value: "N", Only: pan, Own: true, into: count(&v.PreviewRows), Usage: "how many rows -preview shows (default 20)"},
 			{Name: "capture", Value: "FILE", Only: pan, Own: true, into: text(&v.Capture), Usage: "write the rows that leave the last steps to a file, as JSON Lines"},
 		}},

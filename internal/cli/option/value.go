@@ -1,6 +1,7 @@
 package option
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -19,6 +20,16 @@ func (setter) String() string          { return "" }
 func text(into *string) setter {
 	return func(text string) error {
 		*into = text
+		return nil
+	}
+}
+
+// required is for an option whose empty value, as from an unset shell variable, must not count as leaving it out.
+func required(into *string) setter {
+	return func(text string) error {
+		if *into = text; text == "" {
+			return errors.New("the value is empty")
+		}
 		return nil
 	}
 }

@@ -1,0 +1,10 @@
+// Kitchen runs a Kettle job (.kjb).
+package main
+
+import (
+	"os"
+
+	"github.com/gooseneck/gooseneck/internal/cli"
+)
+
+func main() { os.Exit(cli.Main(cli.Kitchen(), os.Args[1:], cli.ThisProcess())) }

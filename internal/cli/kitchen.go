@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/gooseneck/gooseneck/internal/cli/option"
+	"github.com/gooseneck/gooseneck/pkg/job"
+	"github.com/gooseneck/gooseneck/pkg/run"
+)
+
+// Kitchen gives the program that runs jobs.
+func Kitchen() *Program {
+	return &Program{
+		name: option.Kitchen, subject: "Kitchen", extension: run.JobFile, load: loadJob,
+		statusBadFile: statusNotLoaded, statusListed: statusNotLoaded,
+	}
+}
+
+func loadJob(s *session, source run.Source) (*loaded, error) {
+	j, err := job.Load(s.env, source)
+	if err != nil {
+		return nil, err
+	}
+	return &loaded{j.Parameters, j.Scope, func(ctx context.Context, call run.Call) int {
+		return s.logged(ctx, func() int {
+			if result, err := j.Run(ctx, call); err != nil || !result.OK || result.Errors > 0 {
+				return statusFailed
+			}
+			return statusOK
+		})
+	}}, nil
+}
