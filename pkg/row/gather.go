@@ -1,6 +1,10 @@
 package row
 
-import "github.com/cockroachdb/apd/v3"
+import (
+	"unsafe"
+
+	"github.com/cockroachdb/apd/v3"
+)
 
 // Ref names one row of a list of batches. A negative Batch stands for a row of nulls.
 type Ref struct{ Batch, Row int32 }
@@ -35,15 +39,16 @@ func Gather(batches []Batch, refs []Ref) Batch {
 
 func gatherVector(sources []*Vector, refs []Ref) *Vector {
 	out := &Vector{typ: sources[0].typ, len: len(refs)}
-	hasText, hasNanos := true, false
+	hasText, hasNanos, anyNulls := true, false, false
 	for _, v := range sources {
 		out.encoded = out.encoded || v.encoded
 		hasText = hasText && v.HasText()
 		hasNanos = hasNanos || v.nanos != nil
+		anyNulls = anyNulls || v.nulls != nil
 	}
 	nulls := NoNulls(len(refs))
 	for n, ref := range refs {
-		if ref.Batch < 0 || sources[ref.Batch].IsNull(int(ref.Row)) {
+		if ref.Batch < 0 || anyNulls && sources[ref.Batch].IsNull(int(ref.Row)) {
 			nulls.Set(n)
 		}
 	}
@@ -91,13 +96,27 @@ func gatherText(sources []*Vector, refs []Ref, spans []Span) string {
 		size += int(span.End - span.Start)
 	}
 	mustFitSpans(size)
-	text := make([]byte, 0, size)
+	text := make([]byte, size)
+	at := 0
 	for n, span := range spans {
-		start := len(text)
+		start := at
 		if span.End > span.Start {
-			text = append(text, sources[refs[n].Batch].text[span.Start:span.End]...)
+			at = putText(text, at, size, sources[refs[n].Batch].text, span)
 		}
-		spans[n] = Span{uint32(start), uint32(len(text))}
+		spans[n] = Span{uint32(start), uint32(at)}
 	}
 	return Freeze(text)
+}
+
+// putText copies a part of text to an offset of dst, and gives the offset after it. It may spoil the bytes from there
+// up to limit, because one wide move is much quicker than a call.
+func putText(dst []byte, at, limit int, text string, span Span) int {
+	const wide = 16
+	start, size := int(span.Start), int(span.End-span.Start)
+	if size <= wide && at+wide <= limit && start+wide <= len(text) {
+		*(*[wide]byte)(dst[at:]) = *(*[wide]byte)(unsafe.Pointer(unsafe.StringData(text[start:])))
+	} else {
+		copy(dst[at:], text[start:start+size])
+	}
+	return at + size
 }

@@ -20,30 +20,44 @@ type Keys struct {
 
 type keyPart struct {
 	descending bool
-	// plainInt marks the commonest kind of key, which is worth encoding in line.
-	plainInt    bool
-	appendValue Formatter
+	// The commonest kinds of key are worth encoding in line.
+	plainInt, plainText bool
+	appendValue         Formatter
 }
 
 // Keys compiles the keys of the given fields, each in its [Order].
 func (r *Rules) Keys(fields Fields) *Keys {
 	k := &Keys{rules: r, parts: make([]keyPart, len(fields))}
 	for n, f := range fields {
-		k.parts[n] = keyPart{f.Descending, f.Type.storage() == inInts && f.Type != Timestamp, valueKey(f)}
+		k.parts[n] = keyPart{
+			descending:  f.Descending,
+			plainInt:    f.Type.storage() == inInts && f.Type != Timestamp,
+			plainText:   f.Type == String && !f.Collate && !f.IgnoreCase && f.Trim == TrimNone,
+			appendValue: valueKey(f),
+		}
 	}
 	return k
 }
 
+// intKeySize is the bytes of the key of an Integer: whether it is null, and its value.
+const intKeySize = 9
+
 // Encode gives the keys of a batch that has just the key columns, as a Binary vector with no nulls.
 func (k *Keys) Encode(b Batch) *Vector {
-	size := 0
-	for _, v := range b.Columns {
-		if size += 9 * b.Len; v.typ.storage() == inText {
+	size, fixed := 0, true
+	for n, v := range b.Columns {
+		fixed = fixed && k.parts[n].plainInt && v.nulls == nil
+		if size += intKeySize * b.Len; v.typ.storage() == inText {
 			size += v.textSize() - 7*b.Len
 		}
 	}
+	mustFitSpans(size)
 	text := make([]byte, 0, size)
 	spans := make([]Span, b.Len)
+	if fixed {
+		k.encodeInts(text[:size], spans, b)
+		return Texts(Binary, Freeze(text[:size]), spans, nil)
+	}
 	for i := range spans {
 		start := len(text)
 		text = k.Append(text, b, i)
@@ -51,6 +65,22 @@ func (k *Keys) Encode(b Batch) *Vector {
 	}
 	mustFitSpans(len(text))
 	return Texts(Binary, Freeze(text), spans, nil)
+}
+
+// encodeInts writes keys of one width, a column at a time.
+func (k *Keys) encodeInts(text []byte, spans []Span, b Batch) {
+	width := intKeySize * len(b.Columns)
+	for i := range spans {
+		spans[i] = Span{uint32(i * width), uint32(i*width + width)}
+	}
+	for n, v := range b.Columns {
+		flip := -uint64(bit(k.parts[n].descending))
+		for i, value := range v.Ints() {
+			key := (*[intKeySize]byte)(text[i*width+n*intKeySize:])
+			key[0] = 1 ^ byte(flip)
+			binary.BigEndian.PutUint64(key[1:], uint64(value)^1<<63^flip)
+		}
+	}
 }
 
 // Append appends the key of row i of a batch that has just the key columns.
@@ -61,7 +91,11 @@ func (k *Keys) Append(dst []byte, b Batch, i int) []byte {
 		case k.rules.IsNull(v, i):
 			dst = append(dst, 0)
 		case part.plainInt:
-			dst = appendIntKey(append(dst, 1), v.Ints()[i])
+			flip := -bit(part.descending)
+			dst = appendIntKey(append(dst, 1^byte(flip)), v.Ints()[i]^flip)
+			continue
+		case part.plainText:
+			dst = append(appendTextKey(append(dst, 1), v.Text(i)), 0)
 		default:
 			dst = part.appendValue(append(dst, 1), v, i)
 		}
@@ -151,16 +185,21 @@ func appendDecimalKey(dst []byte, d *apd.Decimal) []byte {
 
 // appendTextKey writes s with no zero byte, which is left to end it.
 func appendTextKey(dst []byte, s string) []byte {
+	for ; len(s) >= 8; s = s[8:] {
+		word := binary.LittleEndian.Uint64([]byte(s[:8]))
+		if (word|(word-0x0202020202020202))&0x8080808080808080 != 0 {
+			break // a byte is below 2, or is not ASCII
+		}
+		dst = binary.LittleEndian.AppendUint64(dst, word)
+	}
 	for i := range len(s) {
-		if c := s[i]; c < 2 || c >= 0xee {
-			dst = append(dst, s[:i]...)
-			for _, c := range []byte(s[i:]) {
-				dst = appendKeyByte(dst, c)
-			}
-			return dst
+		if c := s[i]; c-2 < 0xee-2 {
+			dst = append(dst, c)
+		} else {
+			dst = appendKeyByte(dst, c)
 		}
 	}
-	return append(dst, s...)
+	return dst
 }
 
 func appendKeyByte(dst []byte, c byte) []byte {
@@ -172,13 +211,15 @@ func appendKeyByte(dst []byte, c byte) []byte {
 
 func appendFoldedKey(dst []byte, s string) []byte {
 	for i := 0; i < len(s); {
+		if c := s[i]; c-2 < utf8.RuneSelf-2 {
+			dst = append(dst, c|byte(bit(c-'A' < 26))<<5)
+			i++
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		switch {
-		case 'A' <= r && r <= 'Z':
-			dst = append(dst, byte(r)+'a'-'A')
-		case size == 1: // also a byte that is not UTF-8, which must stay distinct from the others
+		if size == 1 { // also a byte that is not UTF-8, which must stay distinct from the others
 			dst = appendKeyByte(dst, s[i])
-		default:
+		} else {
 			lead := len(dst)
 			dst = utf8.AppendRune(dst, unicode.ToLower(unicode.ToUpper(r)))
 			dst[lead] = utf16Rank(dst[lead])

@@ -96,7 +96,7 @@ func (b Batch) Pack(keys *Vector) Records {
 		for i := from; i < to; i++ {
 			at, key := cursors[i], keys.spans[i]
 			binary.LittleEndian.PutUint64(records[at:], uint64(ends[i]-at)|uint64(key.End-key.Start)<<32)
-			cursors[i] = records.put(at+recordHead, ends[i], keys.text, key)
+			cursors[i] = putText(records, at+recordHead, ends[i], keys.text, key)
 		}
 		for n := range all {
 			all[n].write(records, cursors[:to], ends, from)
@@ -147,21 +147,8 @@ func (c *cells) write(records Records, cursors, ends []int, from int) {
 			binary.LittleEndian.PutUint32(records[at:], size)
 			at, size = at+4, tagLongText-tagText
 		}
-		records[start], cursors[i] = tag|byte(size+tagText), records.put(at, ends[i], c.text, span)
+		records[start], cursors[i] = tag|byte(size+tagText), putText(records, at, ends[i], c.text, span)
 	}
-}
-
-// put copies text to an offset and gives the offset after it. It may spoil the bytes from there up to limit, because
-// one wide move is much quicker than a call.
-func (r Records) put(at, limit int, text string, span Span) int {
-	const wide = 16
-	start, size := int(span.Start), int(span.End-span.Start)
-	if size <= wide && at+wide <= limit && start+wide <= len(text) {
-		*(*[wide]byte)(r[at:]) = *(*[wide]byte)(unsafe.Pointer(unsafe.StringData(text[start:])))
-	} else {
-		copy(r[at:], text[start:start+size])
-	}
-	return at + size
 }
 
 // Unpack gives the rows, of which there are n with columns of the given types. Their text stays in the records, which

@@ -138,6 +138,17 @@ func (v *Vector) mustBeDecoded() {
 	}
 }
 
+// ValuesOnly gives a decoded vector without the text that it was read from, for a field that stops being lazy.
+func (v *Vector) ValuesOnly() *Vector {
+	v.mustBeDecoded()
+	if v.typ.storage() == inText || v.spans == nil {
+		return v
+	}
+	plain := *v
+	plain.text, plain.spans, plain.place = "", nil, nil
+	return &plain
+}
+
 // Value gives row i.
 func (v *Vector) Value(i int) Value {
 	v.mustBeDecoded()

@@ -37,7 +37,7 @@ func (e *Edit) Find(name string) Column {
 	if n := e.Position(name); n >= 0 {
 		return e.Columns[n]
 	}
-	return e.in.missing(name, e.Columns.Fields())
+	return e.in.Missing(name, e.Columns.Fields())
 }
 
 // Column finds a column and binds it, so that kernels can read its values.

@@ -116,6 +116,12 @@ func (p *Planner) PreviousSteps() []string {
 	return names
 }
 
+// HopDisabled reports whether the hop from a step is there but turned off.
+func (p *Planner) HopDisabled(from string) bool {
+	step := p.plan.Step(from)
+	return step != nil && step.hopTo(p.step.StepNode) == nil && slices.Contains(step.disabledOut, p.step.StepNode)
+}
+
 func (p *Planner) unclaimed(hops ...*hop) []claim {
 	var claims []claim
 	for _, h := range hops {
@@ -236,10 +242,11 @@ func (in *Input) Find(name string) Column {
 	if n := fields.Index(name); n >= 0 {
 		return Column{fields[n], n}
 	}
-	return in.missing(name, fields)
+	return in.Missing(name, fields)
 }
 
-func (in *Input) missing(name string, among row.Fields) Column {
+// Missing notes that a field is not among those in which it was sought, and gives a stand-in for it.
+func (in *Input) Missing(name string, among row.Fields) Column {
 	if !in.stream.unknown {
 		names := among.Names()
 		hint := suggest.Hint(name, names)

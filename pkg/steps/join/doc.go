@@ -1,0 +1,2 @@
+// Package join holds the steps that combine the rows of several streams.
+package join

@@ -1,0 +1,190 @@
+package join
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gooseneck/gooseneck/internal/condition"
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// JoinRows gives every combination of one row from each input that meets a condition. The fields of the main step
+// come first, and the rows of the others are held.
+type JoinRows struct {
+	Main      string              `kettle:"main" inject:"MAIN_STEP"`              // step whose rows are not held; empty for the first
+	Condition condition.Condition `kettle:"compare>condition"`                    // what a combination must meet; empty passes all
+	Injected  string              `kettle:"compare>condition" inject:"CONDITION"` // the condition as XML text, when injected
+
+	_ string `kettle:"directory,inert" inject:"TEMP_DIR"`
+	_ string `kettle:"prefix,inert" inject:"TEMP_FILE_PREFIX"`
+	_ string `kettle:"cache_size,inert" inject:"MAX_CACHE_SIZE"`
+}
+
+func init() { trans.Register[JoinRows]("JoinRows", "Join rows (cartesian product)") }
+
+// Plan implements [trans.Step].
+func (s *JoinRows) Plan(p *trans.Planner) (engine.Operator, error) {
+	steps := p.PreviousSteps()
+	if len(steps) == 0 {
+		return func(*engine.Task) error { return nil }, nil
+	}
+	if n := slices.IndexFunc(steps, func(step string) bool { return strings.EqualFold(step, s.Main) }); n > 0 {
+		steps[0], steps[n] = steps[n], steps[0]
+	}
+	c := &crossing{}
+	for n, step := range steps {
+		in := p.InputFrom(step)
+		c.inputs, c.layouts, c.nesting = append(c.inputs, in), append(c.layouts, in.Fields()), append(c.nesting, n)
+		if n == 0 {
+			c.fields = in.Fields()
+		} else {
+			c.fields = c.fields.With(in.Fields().Unsorted()...)
+		}
+	}
+	p.Output(c.fields)
+	p.KeepsOrder()
+	if strings.TrimSpace(s.Injected) != "" {
+		var err error
+		if s.Condition, err = condition.Parse(s.Injected); err != nil {
+			return nil, err
+		}
+	}
+	if !s.Condition.IsEmpty() {
+		c.test = s.Condition.Compile(p, c.bind)
+	}
+	return c.run, nil
+}
+
+type crossing struct {
+	inputs  []*trans.Input
+	layouts []row.Fields
+	nesting []int
+	fields  row.Fields
+	test    condition.Test // nil passes every combination
+	tested  []testedColumn // only these are put together before the test
+}
+
+type testedColumn struct{ input, column int }
+
+func (c *crossing) bind(name string) trans.Column {
+	at := c.fields.Index(name)
+	if at < 0 {
+		return c.inputs[0].Missing(name, c.fields)
+	}
+	place := testedColumn{0, at}
+	for place.column >= len(c.layouts[place.input]) {
+		place = testedColumn{place.input + 1, place.column - len(c.layouts[place.input])}
+	}
+	c.inputs[place.input].Bind(trans.Column{Field: c.fields[at], Index: place.column})
+	if !slices.Contains(c.tested, place) {
+		c.tested = append(c.tested, place)
+	}
+	return trans.Column{Field: c.fields[at], Index: slices.Index(c.tested, place)}
+}
+
+func (c *crossing) run(t *engine.Task) error {
+	// A core takes as many rows of the main input at a time as give about this many combinations.
+	share := 16 * t.BatchSize()
+	factors := make([]factor, len(c.inputs))
+	empty := false
+	for n := 1; n < len(c.inputs); n++ {
+		held := newFactorBuilder(t)
+		defer held.reset()
+		rows := 0
+		err := c.inputs[n].Each(func(b row.Batch) error {
+			rows += b.Len
+			return held.add(&b, 0, b.Len)
+		})
+		if empty = empty || rows == 0; err == nil && !empty {
+			share = max(share/rows, 1)
+			factors[n], err = held.factor()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if empty {
+		return c.inputs[0].Each(func(row.Batch) error { return nil })
+	}
+	var rest row.Batch
+	return engine.Parallel(t, func() (part row.Batch, err error) {
+		if rest.Len == 0 {
+			if rest, err = c.inputs[0].Next(); err != nil {
+				return part, err
+			}
+		}
+		n := min(share, rest.Len)
+		part, rest = rest.Slice(0, n), rest.Slice(n, rest.Len)
+		return part, nil
+	}, func(main row.Batch, out *engine.Output) error {
+		return c.cross(t, append([]factor{{batch: &main, to: main.Len}}, factors[1:]...), out)
+	})
+}
+
+func (c *crossing) cross(t *engine.Task, factors []factor, out *engine.Output) error {
+	// The few rows that pass a strict condition are sent together. Until then the core need not wait for its turn.
+	var passed []row.Batch
+	rows := 0
+	send := func() error {
+		if len(passed) == 0 {
+			return nil
+		}
+		b := passed[0]
+		if len(passed) > 1 {
+			b = row.Concat(passed)
+		}
+		passed, rows = nil, 0
+		return out.Send(b)
+	}
+	combinations := newProduct(c.layouts, c.nesting, t.BatchSize(), func(sides []productSide) error {
+		b, err := c.passing(sides, factors[0].batch)
+		if err != nil {
+			return err
+		}
+		if b.Len > 0 {
+			passed, rows = append(passed, b), rows+b.Len
+		}
+		if rows >= t.BatchSize()/2 || len(passed) >= 32 {
+			return send()
+		}
+		return t.Context().Err()
+	})
+	if err := combinations.add(factors); err != nil {
+		return err
+	}
+	if err := combinations.flush(); err != nil {
+		return err
+	}
+	return send()
+}
+
+// passing gives the combinations that meet the condition.
+func (c *crossing) passing(sides []productSide, main *row.Batch) (row.Batch, error) {
+	if c.test == nil {
+		return sideBySide(sides), nil
+	}
+	narrow := row.Batch{Len: len(sides[0].rows)}
+	for _, at := range c.tested {
+		side := productSide{batch: new(sides[at.input].batch.Pick([]int{at.column})), rows: sides[at.input].rows}
+		narrow.Columns = append(narrow.Columns, side.taken().Columns...)
+	}
+	var bad row.Faults
+	kept := condition.Rows(c.test(narrow, &bad), true)
+	if len(bad) > 0 {
+		fault := bad.FirstOfEachRow()[0]
+		fault.Row = int(sides[0].rows[fault.Row])
+		return row.Batch{}, engine.RowError(*main, fault)
+	}
+	if len(kept) == 0 {
+		return row.Batch{}, nil
+	}
+	for n := range sides {
+		for k, i := range kept {
+			sides[n].rows[k] = sides[n].rows[i]
+		}
+		sides[n].rows = sides[n].rows[:len(kept)]
+	}
+	return sideBySide(sides), nil
+}

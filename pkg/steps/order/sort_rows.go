@@ -1,0 +1,163 @@
+package order
+
+import (
+	"slices"
+
+	"github.com/gooseneck/gooseneck/internal/sorted"
+	"github.com/gooseneck/gooseneck/internal/sorter"
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// SortRows sorts rows. Equal rows keep their order, and null is the lowest value. Rows that do not fit the memory
+// budget go to the temporary folder of the run.
+type SortRows struct {
+	Fields []sortKey `kettle:"fields>field"`
+	Unique bool      `kettle:"unique_rows" inject:"ONLY_PASS_UNIQUE_ROWS"` // keep only the first row with each key
+
+	_ string `kettle:"directory,inert" inject:"SORT_DIRECTORY"`
+	_ string `kettle:"prefix,inert" inject:"SORT_FILE_PREFIX"`
+	_ string `kettle:"sort_size,inert" inject:"SORT_SIZE_ROWS"`
+	_ string `kettle:"free_memory,inert" inject:"FREE_MEMORY_TRESHOLD"`
+	_ bool   `kettle:"compress,inert" inject:"COMPRESS_TEMP_FILES"`
+	_ string `kettle:"compress_variable,inert"`
+}
+
+// Kettle's key IGNORE_CASE does set the opposite of what it says.
+type sortKey struct {
+	Name          string `kettle:"name" inject:"NAME"`                                       // field to sort by
+	Ascending     bool   `kettle:"ascending" inject:"SORT_ASCENDING"`                        // lowest first
+	CaseSensitive bool   `kettle:"case_sensitive" default:"Y" inject:"IGNORE_CASE"`          // upper and lower case differ
+	Collate       bool   `kettle:"collator_enabled" inject:"COLLATOR_ENABLED"`               // sort text as a dictionary does
+	Strength      int    `kettle:"collator_strength" default:"2" inject:"COLLATOR_STRENGTH"` // 0 letters, 1 accents too, 2 case too, 3 all
+	Presorted     bool   `kettle:"presorted" inject:"PRESORTED"`                             // sort only within runs of this field
+}
+
+func init() { trans.Register[SortRows]("SortRows", "Sort rows") }
+
+// Plan implements [trans.Step].
+func (s *SortRows) Plan(p *trans.Planner) (engine.Operator, error) {
+	in := p.Input()
+	keys, presorted := s.bind(p, in)
+	// Rows that are sorted run by run are sorted as a whole only if the runs come in order.
+	whole := sorted.Proves(presorted, keys.Fields()) &&
+		slices.EqualFunc(presorted, keys[:len(presorted)], func(a, b trans.Column) bool { return a.Index == b.Index })
+	fields := slices.Clone(in.Fields().Unsorted())
+	job := &sorting{width: len(fields)}
+	for n, key := range keys {
+		if key.SortRank = 0; whole {
+			key.SortRank = n + 1
+		}
+		if job.columns = append(job.columns, key.Index); key.Index < len(fields) {
+			fields[key.Index] = key.Field
+		}
+	}
+	p.Output(fields)
+	p.KeepsOrder()
+
+	if len(presorted) > 0 {
+		// The number of its run goes before each row's key, so that a batch of many short runs is one sort.
+		job.groups = newRunFinder(p, presorted)
+		keys = slices.Insert(keys, 0, trans.Column{Field: row.NewField("run", row.Integer), Index: job.width})
+		job.columns = slices.Insert(job.columns, 0, job.width)
+	}
+	if s.Unique {
+		job.unique = newRunFinder(p, keys)
+	}
+	encoder := p.Rules.Keys(keys.Fields())
+	return func(t *engine.Task) error {
+		job.sorter = sorter.New(t, encoder, job.columns)
+		defer job.sorter.Close()
+		if err := in.Parallel(job.add); err != nil {
+			return err
+		}
+		return job.flush()
+	}, nil
+}
+
+// bind gives the keys as they leave the step, and the presorted ones as they arrive.
+func (s *SortRows) bind(p *trans.Planner, in *trans.Input) (keys, presorted trans.Columns) {
+	for _, f := range s.Fields {
+		if f.Strength < 0 || f.Strength > 3 {
+			p.Failf("field %q: the collator strength is %d, and must be from 0 to 3", f.Name, f.Strength)
+		}
+		key := in.Column(f.Name)
+		same := func(c trans.Column) bool { return c.Is(key.Name) }
+		if f.Presorted && !slices.ContainsFunc(presorted, same) {
+			presorted = append(presorted, key)
+		}
+		key.Lazy = false
+		key.Order = row.Order{Descending: !f.Ascending, IgnoreCase: !f.CaseSensitive, Collate: f.Collate, Strength: f.Strength}
+		if n := slices.IndexFunc(keys, same); n >= 0 {
+			keys[n] = key // as in Kettle, the last settings of a field that is listed twice count
+		} else {
+			keys = append(keys, key)
+		}
+	}
+	return keys, presorted
+}
+
+type sorting struct {
+	sorter  *sorter.Sorter
+	width   int
+	columns []int
+	unique  *runFinder // nil keeps all rows
+	groups  *runFinder // nil sorts all rows together
+	group   int64
+}
+
+func (s *sorting) add(b row.Batch, out *engine.Output) error {
+	b.Columns = slices.Clone(b.Columns)
+	for _, c := range s.columns {
+		if c < s.width {
+			b.Columns[c] = b.Columns[c].ValuesOnly()
+		}
+	}
+	if s.groups == nil {
+		return s.sorter.AddInTurn(b, out)
+	}
+	found := s.groups.find(b)
+	if err := out.Turn(); err != nil {
+		return err
+	}
+	continued := s.groups.continues(found)
+	numbers := make([]int64, b.Len)
+	for n, start := range found.starts {
+		if n > 0 || !continued {
+			s.group++
+		}
+		for i := int(start); i < found.end(n, b.Len); i++ {
+			numbers[i] = s.group
+		}
+	}
+	b = b.With(row.Ints(row.Integer, numbers, nil))
+	open := int(found.starts[len(found.starts)-1]) // where the run starts that the next batch may go on with
+	if open > 0 || !continued {
+		if err := s.sorter.Add(b.Slice(0, open)); err != nil {
+			return err
+		}
+		if err := s.flush(); err != nil {
+			return err
+		}
+	}
+	return s.sorter.Add(b.Slice(open, b.Len))
+}
+
+func (s *sorting) flush() error {
+	defer s.sorter.Close()
+	return s.sorter.Each(func(b row.Batch, out *engine.Output) error {
+		if s.unique != nil {
+			found := s.unique.find(b)
+			b = b.Filter(found.starts)
+			if err := out.Turn(); err != nil {
+				return err
+			}
+			if s.unique.continues(found) {
+				b = b.Slice(1, b.Len)
+			}
+		}
+		b.Columns = b.Columns[:s.width]
+		return out.Send(b)
+	})
+}
