@@ -3,12 +3,15 @@ package capture
 
 import (
 	"encoding/base64"
+	"fmt"
 	"io"
 	"math"
 	"strconv"
 	"sync"
+	"time"
 	"unicode/utf8"
 
+	"github.com/gooseneck/gooseneck/internal/mask"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
@@ -88,15 +91,28 @@ func appendValue(dst []byte, t row.Type, v row.Value) []byte {
 	case row.BigNumber:
 		return append(v.Decimal.Append(append(dst, '"'), 'f'), '"')
 	case row.Date:
-		return v.Time().UTC().AppendFormat(dst, `"2006-01-02T15:04:05.000Z"`)
+		return append(appendClock(dst, v.Int), `Z"`...)
 	case row.Timestamp:
-		return v.Time().UTC().AppendFormat(dst, `"2006-01-02T15:04:05.000000000Z"`)
+		return fmt.Appendf(appendClock(dst, v.Int), `%06dZ"`, v.Nanos)
 	case row.Binary:
 		return append(base64.StdEncoding.AppendEncode(append(dst, '"'), []byte(v.Text)), '"')
 	default:
 		return appendString(dst, v.Text)
 	}
 }
+
+// appendClock goes by Java's calendar, which is Julian before October 1582, so that a date shows as it was written.
+func appendClock(dst []byte, millis int64) []byte {
+	return clockMask().Append(append(dst, '"'), millis, 0)
+}
+
+var clockMask = sync.OnceValue(func() *mask.Date {
+	m, err := mask.CompileDate("yyyy-MM-dd'T'HH:mm:ss.SSS", mask.DateOptions{Zone: time.UTC})
+	if err != nil {
+		panic(err)
+	}
+	return m
+})
 
 func appendNumber(dst []byte, x float64) []byte {
 	switch {

@@ -110,8 +110,11 @@ func (r *replacement) replaceByField(re *javaregex.Regexp, v, with *row.Vector, 
 		case with.IsNull(i):
 			null, err = re.Matches(v.Text(i))
 			text = append(text, v.Text(i)...)
-		default:
+		case r.Regex:
 			text, err = re.ReplaceAll(text, v.Text(i), with.Text(i))
+		default:
+			// A plain search has no groups, so the dollar signs and backslashes of the data are data.
+			text, err = re.ReplaceAll(text, v.Text(i), javaregex.QuoteReplacement(with.Text(i)))
 		}
 		if err != nil {
 			bad.Add(i, r.In, err)

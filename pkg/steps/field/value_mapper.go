@@ -44,8 +44,10 @@ func (s *ValueMapper) Plan(p *trans.Planner) (engine.Operator, error) {
 	e.Replace(in, in.Field, func(b row.Batch, bad *row.Faults) *row.Vector {
 		picks := pick(b, bad)
 		for _, fault := range unfit {
-			if i := slices.Index(picks, int32(fault.Row)); i >= 0 {
-				bad.Add(i, in.Name, fault.Err)
+			for i, n := range picks {
+				if int(n) == fault.Row {
+					bad.Add(i, in.Name, fault.Err)
+				}
 			}
 		}
 		return in.In(b).Overlay(targets, picks)
