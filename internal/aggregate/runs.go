@@ -1,0 +1,158 @@
+package aggregate
+
+import (
+	"github.com/gooseneck/gooseneck/internal/partition"
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// Runs finds the runs of neighbouring rows that have equal keys.
+type Runs struct {
+	keys    trans.Columns
+	compare []row.Comparer
+	last    row.Batch // the last row so far
+}
+
+// NewRuns starts at the beginning of a stream. The keys must be bound.
+func NewRuns(rules *row.Rules, keys trans.Columns) *Runs {
+	r := &Runs{keys: keys}
+	for _, key := range keys {
+		r.compare = append(r.compare, rules.Comparer(key.Field))
+	}
+	return r
+}
+
+// Number gives the run of each row within its batch, from 0, and the last row of each run. It is safe for concurrent
+// use.
+func (r *Runs) Number(b row.Batch) (runs, ends []int32) {
+	runs = make([]int32, b.Len) // at first, 1 where a key changes
+	for n, key := range r.keys {
+		markChanges(runs, key.In(b), r.compare[n])
+	}
+	var run int32
+	for i, change := range runs {
+		if change != 0 {
+			run, ends = run+1, append(ends, int32(i-1))
+		}
+		runs[i] = run
+	}
+	return runs, append(ends, int32(b.Len-1))
+}
+
+func markChanges(changes []int32, v *row.Vector, compare row.Comparer) {
+	switch t := v.Type(); {
+	case v.Nulls() == nil && (t == row.Integer || t == row.Date):
+		values := v.Ints()
+		for i := 1; i < len(values); i++ {
+			if values[i] != values[i-1] {
+				changes[i] = 1
+			}
+		}
+	default:
+		// Equal text is the usual case, and is quicker to tell than an order.
+		isText := t == row.String && v.Nulls() == nil
+		for i := 1; i < len(changes); i++ {
+			if changes[i] == 0 && (!isText || v.Text(i) != v.Text(i-1)) && compare(v, i-1, v, i) != 0 {
+				changes[i] = 1
+			}
+		}
+	}
+}
+
+// Breaks reports whether the first row of b ends a run of the batch before. It has to see every batch in turn.
+func (r *Runs) Breaks(b row.Batch) bool {
+	before := r.last
+	r.last = b.Slice(b.Len-1, b.Len)
+	for n, key := range r.keys {
+		if before.Len > 0 && r.compare[n](key.In(before), 0, key.In(b), 0) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Stretch is some neighbouring rows: either the rest of one or more runs, or a part of a run that goes on.
+type Stretch struct {
+	// Rows may be empty, when a run proves to have ended with the stretch before.
+	Rows row.Batch
+	// Runs has the run of each row, from 0. Run 0 may have begun in earlier stretches.
+	Runs []int32
+	// Values are what each aggregate took from Rows.
+	Values []Values
+	// Ended says that the runs are whole. Results then has a column for each aggregate, with a row for each run.
+	Ended   bool
+	Results []*row.Vector
+
+	source row.Batch
+	ends   []int32
+}
+
+// Last gives some columns of the last row of each run that has ended.
+func (s *Stretch) Last(columns trans.Columns) row.Batch { return columns.In(s.source).Take(s.ends) }
+
+// Use takes the stretches of a stream in order, and sends what it makes of them to out.
+type Use func(s *Stretch, out *engine.Output) error
+
+// Aggregate adds an input to a set, run by run. values prepares a batch, on all cores.
+// It reports whether there was any row.
+func (r *Runs) Aggregate(t *engine.Task, in *engine.Input, set *Set, values func(row.Batch, *row.Faults) []Values, use Use) (bool, error) {
+	err := in.Parallel(func(b row.Batch, out *engine.Output) error {
+		var bad row.Faults
+		whole := Stretch{Rows: b, Values: values(b, &bad), source: b}
+		whole.Runs, whole.ends = r.Number(b)
+		if err := FirstFault(b, bad); err != nil {
+			return err
+		}
+		if err := out.Turn(); err != nil {
+			return err
+		}
+		if before := r.last; r.Breaks(b) {
+			if err := set.endRun(before, use, out); err != nil {
+				return err
+			}
+		}
+		if ended := len(whole.ends) - 1; ended > 0 {
+			open := int(whole.ends[ended-1]) + 1
+			head := whole.slice(0, open)
+			head.Ended, head.ends = true, whole.ends[:ended]
+			if err := set.pass(&head, use, out); err != nil {
+				return err
+			}
+			whole = whole.slice(open, b.Len)
+			whole.Runs, whole.ends = make([]int32, b.Len-open), whole.ends[ended:]
+		}
+		return set.pass(&whole, use, out)
+	})
+	if err != nil || r.last.Len == 0 {
+		return false, err
+	}
+	return true, set.endRun(r.last, use, &t.Output)
+}
+
+func (s *Stretch) slice(start, end int) Stretch {
+	part := *s
+	part.Rows, part.Runs, part.Values = s.Rows.Slice(start, end), s.Runs[start:end], make([]Values, len(s.Values))
+	for n, v := range s.Values {
+		part.Values[n] = v.slice(start, end)
+	}
+	return part
+}
+
+func (s *Set) endRun(last row.Batch, use Use, out *engine.Output) error {
+	return s.pass(&Stretch{Ended: true, source: last, ends: []int32{0}}, use, out)
+}
+
+func (s *Set) pass(stretch *Stretch, use Use, out *engine.Output) (err error) {
+	if stretch.Rows.Len > 0 {
+		err = s.Add(partition.Rows{Batch: stretch.Rows}, stretch.Runs, len(stretch.ends), stretch.Values)
+	}
+	if err == nil && stretch.Ended {
+		stretch.Results, err = s.Results(0, len(stretch.ends))
+		s.reset()
+	}
+	if err != nil {
+		return err
+	}
+	return use(stretch, out)
+}

@@ -1,0 +1,65 @@
+// Package hashtable numbers the distinct keys of rows, a batch at a time.
+package hashtable
+
+import (
+	"hash/maphash"
+	"math/rand/v2"
+
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// Hasher readies the keys of batches for a [Table]. It is safe for concurrent use.
+type Hasher struct {
+	encoding *row.Keys // nil when the key is one whole number
+	textSeed maphash.Seed
+	wordSeed uint64
+}
+
+// NewHasher compiles the hashing of some fields. Letter case and accents always count, whatever a sort before has
+// left on the fields. The seed is random, so that no input is slow on every run.
+func NewHasher(rules *row.Rules, fields row.Fields) *Hasher {
+	h := &Hasher{textSeed: maphash.MakeSeed(), wordSeed: rand.Uint64()}
+	if len(fields) == 1 && (fields[0].Type == row.Integer || fields[0].Type == row.Date) {
+		return h
+	}
+	exact := make(row.Fields, len(fields))
+	for n, f := range fields {
+		f.Order = row.Order{}
+		exact[n] = f
+	}
+	h.encoding = rules.Keys(exact)
+	return h
+}
+
+// Keys are the hashed keys of one batch.
+type Keys struct {
+	// Hashes has one for each row. Equal keys have equal hashes.
+	Hashes []uint64
+
+	encoded *row.Vector // nil for a key of one whole number, which its hash identifies
+	nulls   []bool      // of that whole number
+}
+
+// Hash hashes a batch that has just the key columns.
+func (h *Hasher) Hash(b row.Batch) Keys {
+	hashes := make([]uint64, b.Len)
+	if h.encoding == nil {
+		seed := h.wordSeed
+		for i, n := range b.Columns[0].Ints() {
+			hashes[i] = Mix(uint64(n) + seed)
+		}
+		return Keys{Hashes: hashes, nulls: b.Columns[0].Nulls()}
+	}
+	encoded := h.encoding.Encode(b)
+	for i := range hashes {
+		hashes[i] = maphash.String(h.textSeed, encoded.Text(i))
+	}
+	return Keys{Hashes: hashes, encoded: encoded}
+}
+
+// Mix scrambles a word, as SplitMix64 does. Each step can be undone, so no two words give the same result.
+func Mix(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}

@@ -1,0 +1,191 @@
+package hashtable
+
+import (
+	"unsafe"
+
+	"github.com/gooseneck/gooseneck/pkg/spill"
+)
+
+// Missing is the id of a key that a table does not have.
+const Missing = -1
+
+const (
+	leastSlots = 16
+	mostKeys   = 1 << 30 // ids have 32 bits
+)
+
+// Table gives each distinct key an id, from 0 in the order of first sight. The zero Table is empty. All its keys must
+// come from one [Hasher].
+//
+// It is probed linearly, is at most half full, and holds no pointer for the garbage collector to follow.
+type Table struct {
+	slots []slot
+	count int32
+	null  int32 // 1 + the id of a null whole number, which has no slot
+	// The encoded key of id n is text[ends[n]:ends[n+1]].
+	text []byte
+	ends []int
+}
+
+// slot has its hash in halves, so that it takes 12 bytes and not 16.
+type slot struct {
+	low, high uint32
+	entry     int32 // 1 + the id; 0 in an empty slot
+}
+
+func (s *slot) hash() uint64 { return uint64(s.high)<<32 | uint64(s.low) }
+
+// Len gives the number of keys.
+func (t *Table) Len() int { return int(t.count) }
+
+// Size gives the bytes to account for, with room for the moment in which the table grows.
+func (t *Table) Size() int {
+	return 2 * (len(t.slots)*int(unsafe.Sizeof(slot{})) + len(t.text) + 8*len(t.ends))
+}
+
+// Outgrows sets an account to the size of the table plus what its holder keeps for the keys, and reports whether the
+// table has to stop taking new ones.
+func (t *Table) Outgrows(account *spill.Account, besides int) bool {
+	account.Add(t.Size() + besides - int(account.Held()))
+	return account.Over() || t.count >= mostKeys
+}
+
+// Reset forgets the keys. The table keeps as much of its memory as it was using, for a like number of new ones.
+func (t *Table) Reset() {
+	if len(t.slots) > 16*t.Len() {
+		t.slots = nil
+	}
+	clear(t.slots)
+	*t = Table{slots: t.slots, text: t.text[:0], ends: t.ends[:0]}
+}
+
+// Find gives the id of each key, or [Missing]. While nothing is inserted, any number of goroutines may call it.
+func (t *Table) Find(keys Keys) []int32 {
+	ids, unsettled := t.firstProbe(keys)
+	for _, i := range unsettled {
+		switch {
+		case keys.nulls != nil && keys.nulls[i]:
+			ids[i] = t.null - 1
+		case len(t.slots) > 0:
+			ids[i] = t.slotOf(&keys, i).entry - 1
+		}
+	}
+	return ids
+}
+
+// Insert gives the id of each key, and lists the rows whose keys it had not seen before.
+func (t *Table) Insert(keys Keys) (ids, added []int32) {
+	ids, unsettled := t.firstProbe(keys)
+	added = unsettled[:0]
+	for _, i := range unsettled {
+		if 2*t.Len() >= len(t.slots) {
+			t.grow()
+		}
+		entry := &t.null
+		if keys.nulls == nil || !keys.nulls[i] {
+			s := t.slotOf(&keys, i)
+			s.low, s.high, entry = uint32(keys.Hashes[i]), uint32(keys.Hashes[i]>>32), &s.entry
+		}
+		if *entry == 0 {
+			t.count++
+			*entry, added = t.count, append(added, i)
+			t.keep(&keys, i)
+		}
+		ids[i] = *entry - 1
+	}
+	return ids, added
+}
+
+// firstProbe settles the keys that stand in their first slot, and lists the other rows. Its loops have no branch
+// that waits for a slot, so the processor fetches many slots at once, and they are at hand for the rows that are left.
+func (t *Table) firstProbe(keys Keys) (ids, unsettled []int32) {
+	rows := len(keys.Hashes)
+	both := make([]int32, 2*rows)
+	ids, unsettled = both[:rows:rows], both[rows:]
+	slots := t.slots
+	if len(slots) == 0 {
+		slots = make([]slot, 1)
+	}
+	mask := uint64(len(slots) - 1)
+	for i, hash := range keys.Hashes {
+		s := &slots[hash&mask]
+		entry := s.entry
+		if s.hash() != hash {
+			entry = 0
+		}
+		ids[i] = entry - 1
+	}
+	for i, null := range keys.nulls {
+		if null {
+			ids[i] = Missing
+		}
+	}
+	if keys.encoded != nil {
+		for i, id := range ids {
+			if id != Missing && !t.holds(id, keys.encoded.Text(i)) {
+				ids[i] = Missing
+			}
+		}
+	}
+	n := 0
+	for i, id := range ids {
+		unsettled[n] = int32(i)
+		n += int(uint32(id) >> 31)
+	}
+	return ids, unsettled[:n]
+}
+
+// slotOf gives the slot that has the key of row i, or else the empty one where it belongs.
+func (t *Table) slotOf(keys *Keys, i int32) *slot {
+	hash, mask := keys.Hashes[i], uint64(len(t.slots)-1)
+	for at := hash; ; at++ {
+		s := &t.slots[at&mask]
+		if s.entry == 0 || s.hash() == hash && (keys.encoded == nil || t.holds(s.entry-1, keys.encoded.Text(int(i)))) {
+			return s
+		}
+	}
+}
+
+func (t *Table) holds(id int32, key string) bool {
+	return string(t.text[t.ends[id]:t.ends[id+1]]) == key
+}
+
+func (t *Table) keep(keys *Keys, i int32) {
+	if keys.encoded == nil {
+		return
+	}
+	if len(t.ends) == 0 {
+		t.ends = append(t.ends, 0)
+	}
+	t.text = append(t.text, keys.encoded.Text(int(i))...)
+	t.ends = append(t.ends, len(t.text))
+}
+
+func (t *Table) grow() {
+	slots := make([]slot, max(leastSlots, 2*len(t.slots)))
+	mask := uint64(len(slots) - 1)
+	for _, s := range t.slots {
+		if s.entry == 0 {
+			continue
+		}
+		at := s.hash()
+		for slots[at&mask].entry != 0 {
+			at++
+		}
+		slots[at&mask] = s
+	}
+	t.slots = slots
+}
+
+// Separate lists the rows whose keys were found, and the others.
+func Separate(ids []int32) (found, missing []int32) {
+	found, missing = make([]int32, 0, len(ids)), make([]int32, 0, len(ids))
+	for i, id := range ids {
+		if id == Missing {
+			missing = append(missing, int32(i))
+		} else {
+			found = append(found, int32(i))
+		}
+	}
+	return found, missing
+}

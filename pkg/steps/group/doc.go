@@ -1,0 +1,2 @@
+// Package group has the steps that treat rows with equal keys together.
+package group
