@@ -6,7 +6,9 @@ import (
 	"math/bits"
 	"slices"
 	"sort"
+	"unsafe"
 
+	"github.com/segmentio/asm/ascii"
 	"github.com/segmentio/asm/utf8"
 
 	"github.com/gooseneck/gooseneck/pkg/row"
@@ -42,10 +44,23 @@ func (c *Chunk) Place(i int) row.Place {
 	return row.Place{File: c.Start.File, Line: c.Start.Line, After: c.Text()[:c.Records[i].Start]}
 }
 
+// Lines gives the line on which each record starts.
+func (c *Chunk) Lines() []int64 {
+	lines, line, at := make([]int64, len(c.Records)), c.Start.Line, uint32(0)
+	for i, record := range c.Records {
+		line += int64(row.CountLines(c.Text()[at:record.Start]))
+		lines[i], at = line, record.Start
+	}
+	return lines
+}
+
 // FirstFrom gives the first record that starts at or after an offset in the file, or the number of records.
 func (c *Chunk) FirstFrom(offset int64) int {
 	return sort.Search(len(c.Records), func(i int) bool { return c.Offset+int64(c.Records[i].Start) >= offset })
 }
+
+// IsASCII reports whether all of the chunk is ASCII.
+func (c *Chunk) IsASCII() bool { return ascii.Valid(c.text) }
 
 // IsUTF8 reports whether all of the chunk is valid UTF-8.
 func (c *Chunk) IsUTF8() bool { return utf8.Valid(c.text) }
@@ -77,29 +92,41 @@ func (d *Dialect) take(record []byte, start int) (value row.Span, next int) {
 
 // Columns splits the records into their first n values. It rewrites the text in place, so it can be called only once.
 func (c *Chunk) Columns(n int) []Column {
-	rows := len(c.Records)
-	spans, nulls := make([]row.Span, n*rows), make([]bool, n*rows)
-	columns := make([]Column, n)
+	columns := newColumns(n, len(c.Records))
 	cursors := slices.Clone(c.Records)
-	for k := range columns {
-		column := Column{spans[k*rows : (k+1)*rows : (k+1)*rows], nulls[k*rows : (k+1)*rows : (k+1)*rows]}
-		var anyNull bool
+	for _, column := range columns {
 		if c.ends == nil {
-			anyNull = c.takeByGrammar(column, cursors)
+			c.takeByGrammar(column, cursors)
 		} else {
-			anyNull = c.takeByMasks(column, cursors)
+			c.takeByMasks(column, cursors)
 		}
-		if !anyNull {
-			column.Nulls = nil
-		}
-		columns[k] = column
 	}
 	c.rewrite(columns)
+	return dropUnusedNulls(columns)
+}
+
+func newColumns(n, rows int) []Column {
+	spans, nulls := make([]row.Span, n*rows), make([]bool, n*rows)
+	columns := make([]Column, n)
+	for k := range columns {
+		from, to := k*rows, (k+1)*rows
+		columns[k] = Column{spans[from:to:to], nulls[from:to:to]}
+	}
+	return columns
+}
+
+func dropUnusedNulls(columns []Column) []Column {
+	for k, column := range columns {
+		// A bool is a byte, and searching bytes is many times as fast.
+		if bytes.IndexByte(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(column.Nulls))), len(column.Nulls)), 1) < 0 {
+			columns[k].Nulls = nil
+		}
+	}
 	return columns
 }
 
 // takeByGrammar moves the start of each cursor past one value, which it puts in the column.
-func (c *Chunk) takeByGrammar(column Column, cursors []row.Span) (anyNull bool) {
+func (c *Chunk) takeByGrammar(column Column, cursors []row.Span) {
 	for i, cursor := range cursors {
 		span := row.Span{Start: cursor.End, End: cursor.End}
 		if cursor.Start <= cursor.End {
@@ -108,14 +135,12 @@ func (c *Chunk) takeByGrammar(column Column, cursors []row.Span) (anyNull bool) 
 			cursors[i].Start = uint32(next)
 		}
 		column.Spans[i], column.Nulls[i] = span, span.Start == span.End
-		anyNull = anyNull || column.Nulls[i]
 	}
-	return anyNull
 }
 
 // takeByMasks is takeByGrammar but for rewriting. No row depends on another and no branch on the data, so the
 // processor works on several rows at once.
-func (c *Chunk) takeByMasks(column Column, cursors []row.Span) (anyNull bool) {
+func (c *Chunk) takeByMasks(column Column, cursors []row.Span) {
 	enclosure := -1
 	if c.dialect.Enclosure != "" {
 		enclosure = int(c.dialect.Enclosure[0])
@@ -139,7 +164,6 @@ func (c *Chunk) takeByMasks(column Column, cursors []row.Span) (anyNull bool) {
 		start, end = start+width, end-width
 		spans[i], nulls[i] = row.Span{Start: start, End: end}, start == end
 	}
-	return slices.Contains(nulls, true)
 }
 
 // rewrite unescapes the values that the scan has marked.

@@ -24,9 +24,11 @@ type Dialect struct {
 	KeepBlank bool
 	// PlainBreaks turns every line break inside a value into an LF.
 	PlainBreaks bool
+	// OneLine ends a record at every line break, even inside an enclosure.
+	OneLine bool
 }
 
-// Check says why no file could be read in the dialect, or gives nil.
+// Check drops the parts of the dialect that can have no effect, and says why no file could be read in it.
 func (d *Dialect) Check() error {
 	switch {
 	case strings.ContainsAny(d.Enclosure+d.Escape, "\r\n"):

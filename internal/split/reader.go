@@ -104,6 +104,11 @@ func (r *Reader) fill() error {
 }
 
 func (r *Reader) scan() scan {
+	if r.dialect.OneLine {
+		s, _ := (&Dialect{KeepBlank: r.dialect.KeepBlank}).scanByMasks(r.pending, 0)
+		s.ends = nil
+		return s
+	}
 	if !r.byGrammar {
 		if s, ok := r.dialect.scanByMasks(r.pending, min(r.lastRecords+r.lastRecords/16, len(r.pending))); ok {
 			return s

@@ -15,6 +15,9 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
+// readComment goes with a file that a reader adds to the result.
+const readComment = "File was read by a text input step"
+
 // errEnough ends the reading of files early, and is no failure.
 var errEnough = errors.New("no more rows are wanted")
 
@@ -56,8 +59,8 @@ func newTextFormat(p *trans.Planner, compression compress.Packing, encoding stri
 	return &textFormat{compression, set, dialect}
 }
 
-// read calls use with the records of a file, or of each member of an archive in turn.
-func (f *textFormat) read(t *engine.Task, path files.Path, use func(*split.Reader) error) error {
+// read calls use with the text of a file, or of each member of an archive in turn.
+func (f *textFormat) read(t *engine.Task, path files.Path, use func(split.Source) error) error {
 	in, closeFile, err := openForTask(t, path)
 	if err != nil {
 		return err
@@ -72,7 +75,7 @@ func (f *textFormat) read(t *engine.Task, path files.Path, use func(*split.Reade
 			content = progressReader{content, t}
 		}
 		source.Reader = f.charset.Reader(content)
-		return use(split.NewReader(source, &f.dialect))
+		return use(source)
 	})
 	if f.compression != compress.PackNone {
 		t.Counters.Done.Add(max(in.Size(), 0))
@@ -111,8 +114,11 @@ func sizeOf(path files.Path) int64 {
 	return 0
 }
 
+// chunks is a reader of records.
+type chunks interface{ Next() (*split.Chunk, error) }
+
 // eachChunk calls use with every chunk that has records.
-func eachChunk(records *split.Reader, use func(*split.Chunk) error) error {
+func eachChunk(records chunks, use func(*split.Chunk) error) error {
 	for {
 		chunk, err := records.Next()
 		if err == io.EOF { //nolint:errorlint // an error that only wraps it is a broken file

@@ -100,3 +100,18 @@ func checkSeparator(h *header, c *split.Chunk, separator string, fields int) err
 	}
 	return nil
 }
+
+// checkOrder refuses a header that has just the names of the fields in another order, for a step that reads by position.
+func checkOrder(h *header, fields []string) error {
+	if h == nil || len(h.names) < len(fields) || isNamed(h.names, fields) {
+		return nil
+	}
+	columns := h.columnsOf(fields)
+	for n, k := range columns {
+		if !strings.EqualFold(h.names[k], fields[n]) || k >= len(fields) {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s: the columns are in the order %s, but the step reads them by position as %s",
+		h.place, strings.Join(h.names, ", "), strings.Join(fields, ", "))
+}

@@ -1,70 +1,55 @@
 package text
 
 import (
+	"errors"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
-	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/internal/split"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
-// valueReader makes the vectors of one field from the text that was read for it.
-type valueReader struct {
-	row.Field
-	parse row.Converter
+// tableField is the settings that the fields of all readers have.
+type tableField struct {
+	Name      string   `kettle:"name" inject:"FIELD_NAME"`                        // name of the field
+	Type      row.Type `kettle:"type" inject:"FIELD_TYPE"`                        // its type
+	Mask      string   `kettle:"format" inject:"FIELD_FORMAT"`                    // number or date mask
+	Currency  string   `kettle:"currency" inject:"FIELD_CURRENCY"`                // currency symbol
+	Decimal   string   `kettle:"decimal" inject:"FIELD_DECIMAL"`                  // decimal symbol
+	Grouping  string   `kettle:"group" inject:"FIELD_GROUP"`                      // grouping symbol
+	Length    int      `kettle:"length" default:"-1" inject:"FIELD_LENGTH"`       // length; -1 for none
+	Precision int      `kettle:"precision" default:"-1" inject:"FIELD_PRECISION"` // decimals; -1 for none
+	Trim      row.Trim `kettle:"trim_type" inject:"FIELD_TRIM_TYPE"`              // ends from which to take white space
 }
 
-// newValueReader plans a field of CSV input or Fixed input, which remembers how it was read and may stay text.
-func newValueReader(p *trans.Planner, f row.Field, lazy bool) valueReader {
-	format := f.Format
-	f.ReadAs, f.Lazy = &format, lazy
-	return valueReader{f, p.Parser(f)}
-}
-
-// read gives the field's vector. isUTF8 says that the text needs no check.
-func (r *valueReader) read(text *row.Vector, start *row.Place, isUTF8 bool, bad *row.Faults) *row.Vector {
-	if !isUTF8 && r.Type != row.Binary {
-		text = onlyUTF8(r.Name, text.At(start), bad)
+func (c *tableField) field(encoding string) row.Field {
+	spec := trans.FieldSpec{
+		Name: c.Name, Type: c.Type, Mask: c.Mask, Currency: c.Currency, Decimal: c.Decimal, Grouping: c.Grouping,
+		Length: c.Length, Precision: c.Precision,
 	}
-	if r.Lazy {
-		all, spans := text.Spans()
-		if lazy := row.Texts(r.Type, all, spans, text.Nulls()); !lazy.Decoded() {
-			return lazy.At(start)
+	f := spec.Field()
+	f.Trim, f.Encoding = c.Trim, encoding
+	return f
+}
+
+var errNotUTF8 = errors.New("is not UTF-8: set the step's encoding to that of the file, such as windows-1252")
+
+// textsOf gives a column as Strings that know their lines. A value that is not UTF-8 becomes a null and a fault.
+func textsOf(c *split.Chunk, f *row.Field, column split.Column, isUTF8 bool, bad *row.Faults) *row.Vector {
+	v := row.Texts(row.String, c.Text(), column.Spans, column.Nulls).At(c.Start)
+	if isUTF8 || f.Type == row.Binary {
+		return v
+	}
+	nulls := row.NullsOf(v)
+	for i := range column.Spans {
+		if s := v.Text(i); !utf8.ValidString(s) {
+			*bad = append(*bad, row.Fault{Row: i, Field: f.Name, Place: v.Place(i), Err: fmt.Errorf("%s %w", row.Quote(s), errNotUTF8)})
+			column.Spans[i].End = column.Spans[i].Start
+			nulls.Set(i)
 		}
 	}
-	return r.parse(text.At(start), bad)
-}
-
-// onlyUTF8 makes a fault and a null of each value that is not UTF-8.
-func onlyUTF8(field string, v *row.Vector, bad *row.Faults) *row.Vector {
-	rows := make([]int32, v.Len())
-	for i := range rows {
-		if rows[i] = int32(i); !utf8.ValidString(v.Text(i)) {
-			err := fmt.Errorf("%s is not UTF-8: set the step's encoding to that of the file, such as windows-1252", row.Quote(v.Text(i)))
-			*bad = append(*bad, row.Fault{Row: i, Field: field, Place: v.Place(i), Err: err})
-			rows[i] = -1
-		}
-	}
-	return v.Take(rows)
-}
-
-// sendRead sends on the rows that were read, and rejects those with faults.
-func sendRead(out *engine.Output, b row.Batch, bad row.Faults) error {
-	if len(bad) == 0 {
-		return out.Send(b)
-	}
-	bad.Sort()
-	// The rows before the first fault go on even if that ends the run, as they would in batches of one.
-	first := bad[0].Row
-	if err := out.Send(b.Slice(0, first)); err != nil {
-		return err
-	}
-	if err := out.Reject(b, bad); err != nil {
-		return err
-	}
-	return out.Send(b.Take(slices.Delete(bad.SoundRows(b.Len), 0, first)))
+	return row.Texts(row.String, c.Text(), column.Spans, nulls.Marks()).At(c.Start)
 }
 
 // rowNumbers gives n numbers from first on.

@@ -1,0 +1,152 @@
+package text
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/gooseneck/gooseneck/internal/compress"
+	"github.com/gooseneck/gooseneck/internal/filelist"
+	"github.com/gooseneck/gooseneck/internal/split"
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/files"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// inputFile is a file for Text file input to read.
+type inputFile struct {
+	path   files.Path
+	passed []row.Value // of the row that named it
+}
+
+func (s *textInput) plan(p *trans.Planner, version inputVersion) (engine.Operator, error) {
+	s.settle(p)
+	r := &inputReader{textInput: s, planner: p, details: s.DetailFields(p.Rules)}
+	r.planFormat(version)
+	list := r.planFiles()
+	r.badLines = s.planNotes(p, s.LinesFolder, s.LinesExtension)
+
+	fields := r.passed
+	for n := range s.Fields {
+		f := s.Fields[n].field("")
+		f.LenientDate, f.Locale = s.LenientDates, s.DateLocale
+		r.columns = append(r.columns, newInputColumn(p, &s.Fields[n], f, version))
+		r.names, fields = append(r.names, f.Name), fields.With(f)
+	}
+	fields = fields.With(s.errorFields(p.Rules)...)
+	if s.IncludeFile {
+		name := row.NewField(s.FileField, row.String)
+		name.Length = 100
+		fields = fields.With(name)
+	}
+	if s.IncludeNumber {
+		fields = fields.With(counterField(p.Rules, s.NumberField))
+	}
+	p.Output(fields.With(r.details...))
+	p.ErrorFields(row.Fields{}.With(withNames(row.NewField(s.BadFileField, row.String), row.NewField(s.BadMessageField, row.String))...))
+	p.ErrorCode("ERROR_CODE")
+	r.rejectsFiles = p.HasErrorHop() && s.BadFileField+s.BadMessageField != ""
+
+	return func(t *engine.Task) error {
+		found, err := list(t)
+		if err != nil {
+			return err
+		}
+		return r.run(t, found)
+	}, nil
+}
+
+func (r *inputReader) planFormat(version inputVersion) {
+	p := r.planner
+	// The lines before the first page are counted even when empty.
+	dialect := split.Dialect{KeepBlank: !r.SkipEmpty || r.Paged}
+	if r.separated = !strings.EqualFold(r.FileType, "Fixed"); r.separated {
+		dialect.Separator, dialect.Enclosure, dialect.Escape, dialect.PlainBreaks = r.Separator, r.Enclosure, r.Escape, true
+		dialect.OneLine = p.Vars.Enabled("KETTLE_COMPATIBILITY_TEXT_FILE_INPUT_USE_LENIENT_ENCLOSURE_HANDLING")
+	}
+	compression := compress.PackNone
+	if r.Zipped {
+		compression = compress.PackZip
+	}
+	r.format = newTextFormat(p, cmp.Or(r.Compression, compression), r.Encoding, dialect)
+	if r.separated {
+		r.split = bySeparator(nil, make([]string, len(r.Fields)))
+		return
+	}
+	var layout []split.Extent
+	for _, f := range r.Fields {
+		if f.Position < 0 || f.Length < 0 {
+			p.Failf("field %q needs a position and a length, as the file type is Fixed", f.Name)
+		}
+		layout = append(layout, split.Extent{Position: min(f.Position, split.MaxRecord), Width: min(f.Length, split.MaxRecord)})
+	}
+	ruler := split.Characters()
+	if version.countsBytes {
+		ruler = split.Bytes(r.format.charset)
+	}
+	r.split = func(c *split.Chunk, _ *row.Faults) ([]split.Column, bool) {
+		// A cut by bytes may fall inside a character.
+		return c.Cut(layout, func(string) split.Ruler { return ruler }), c.IsASCII() || !version.countsBytes && c.IsUTF8()
+	}
+}
+
+// planFiles gives the way to list the files once the step runs.
+func (r *inputReader) planFiles() func(*engine.Task) ([]inputFile, error) {
+	if r.Accepts {
+		return r.planNamedFiles()
+	}
+	p := r.planner
+	listing := r.AtStart(p, filelist.Files, !r.IgnoreErrors && p.Previous.Files.Len() == 0)
+	notes := r.planNotes(p, r.MissingFolder, r.MissingExtension)
+	return func(t *engine.Task) (found []inputFile, err error) {
+		if err := listing.Err(); err != nil && !r.IgnoreErrors {
+			return nil, err
+		}
+		for n, absent := range slices.Concat(listing.Missing, listing.Unreadable) {
+			t.Log.Basicf("Passed over: %v", absent.Err)
+			note := "This file does not exist"
+			if n >= len(listing.Missing) {
+				note = "This file was not accessible"
+			}
+			if notes != nil {
+				err = cmp.Or(err, notes.add(t, absent.Path, note))
+			}
+		}
+		for _, path := range listing.Paths {
+			found = append(found, inputFile{path: path})
+		}
+		return found, cmp.Or(err, notes.commit())
+	}
+}
+
+func (r *inputReader) planNamedFiles() func(*engine.Task) ([]inputFile, error) {
+	p := r.planner
+	var in *trans.Input
+	if r.AcceptStep == "" {
+		in = p.Input()
+	} else {
+		in = p.InputFrom(r.AcceptStep)
+	}
+	named := filelist.NamedBy(p, in, r.AcceptField)
+	if r.PassFields {
+		r.passed = in.BindAll().Fields()
+		for n := range r.passed {
+			r.passed[n].Lazy = false
+		}
+	}
+	return func(t *engine.Task) (found []inputFile, err error) {
+		err = named.Each(t, func(path files.Path, source row.Batch) error {
+			var passed []row.Value
+			if r.PassFields {
+				passed = source.Compact().AppendRow(nil, 0)
+			}
+			paths, err := filelist.Under(t.Context(), path)
+			for _, path := range paths {
+				found = append(found, inputFile{path, passed})
+			}
+			return err
+		})
+		return found, err
+	}
+}

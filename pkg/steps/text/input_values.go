@@ -1,0 +1,108 @@
+package text
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gooseneck/gooseneck/internal/split"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// inputColumn turns the texts of one field of Text file input into values.
+type inputColumn struct {
+	row.Field
+	*inputField
+	parse row.Converter
+
+	exactNull  bool // the very text for null gives a null String, where other spellings of it give an empty one
+	noNulls    bool // a String that would be null is empty
+	keepSpaces bool
+
+	fallback    row.Value
+	fallbackErr error
+	last        row.Value // for Repeat
+}
+
+func newInputColumn(p *trans.Planner, settings *inputField, f row.Field, version inputVersion) *inputColumn {
+	c := &inputColumn{
+		Field: f, inputField: settings, parse: p.Parser(f), exactNull: version.exactNull,
+		noNulls:    f.Type == row.String && p.Rules.EmptyIsValue && !p.Vars.Enabled("KETTLE_DO_NOT_NORMALIZE_NULL_STRING_TO_EMPTY"),
+		keepSpaces: p.Vars.Enabled("KETTLE_DO_NOT_NORMALIZE_SPACES_ONLY_STRING_TO_EMPTY"),
+	}
+	if c.Default != "" && !p.Failed() {
+		text := c.Default
+		if c.isNullText(text) {
+			text = ""
+		}
+		c.fallback, c.fallbackErr = c.parse.One(row.String, row.Text(text))
+	}
+	return c
+}
+
+// isNullText reports whether s is the text for null, in any case and with any spaces after it. Where there is no such
+// text, white space counts as it.
+func (c *inputColumn) isNullText(s string) bool {
+	if c.NullIf == "" {
+		return !c.keepSpaces && row.TrimLeft.Apply(s) == ""
+	}
+	n := len(c.NullIf)
+	return len(s) >= n && strings.EqualFold(s[:n], c.NullIf) && strings.TrimLeft(s[n:], " ") == ""
+}
+
+// read gives the values of a column, which it changes.
+func (c *inputColumn) read(chunk *split.Chunk, column split.Column, isUTF8 bool, bad *row.Faults) *row.Vector {
+	text, anyText := chunk.Text(), c.NullIf != ""
+	for i, span := range column.Spans {
+		if span.Start == span.End || !anyText && text[span.Start] > ' ' {
+			continue
+		}
+		if s := text[span.Start:span.End]; c.isNullText(s) {
+			if column.Spans[i].End = span.Start; c.exactNull && s == c.NullIf {
+				if column.Nulls == nil {
+					column.Nulls = make([]bool, len(column.Spans))
+				}
+				column.Nulls[i] = true
+			}
+		}
+	}
+	if c.noNulls {
+		column.Nulls = nil
+	}
+	texts := textsOf(chunk, &c.Field, column, isUTF8, bad)
+	values := c.parse(texts, bad)
+	if c.Default == "" || !slices.ContainsFunc(column.Spans, func(s row.Span) bool { return s.Start == s.End }) {
+		return values
+	}
+	filled := row.NewBuilder(c.Field.Type, values.Len())
+	for i, span := range column.Spans {
+		if span.Start != span.End {
+			filled.Append(values.Value(i))
+			continue
+		}
+		filled.Append(c.fallback)
+		if c.fallbackErr != nil {
+			*bad = append(*bad, row.Fault{Row: i, Field: c.Field.Name, Place: texts.Place(i), Err: c.fallbackErr})
+		}
+	}
+	return filled.Vector()
+}
+
+// repeat gives each null the last value above it. It must see the batches in order.
+func (c *inputColumn) repeat(v *row.Vector) *row.Vector {
+	if v.Len() == 0 {
+		return v
+	}
+	if v.Nulls() != nil {
+		filled := row.NewBuilder(c.Field.Type, v.Len())
+		for i := range v.Len() {
+			if !v.IsNull(i) {
+				c.last = v.Value(i)
+			}
+			filled.Append(c.last)
+		}
+		v = filled.Vector()
+	}
+	c.last = v.Value(v.Len() - 1)
+	return v
+}
