@@ -97,12 +97,9 @@ func (r *inputReader) planFiles() func(*engine.Task) ([]inputFile, error) {
 		return r.planNamedFiles()
 	}
 	p := r.planner
-	listing := r.AtStart(p, filelist.Files, !r.IgnoreErrors && p.Previous.Files.Len() == 0)
+	listing := r.AtStart(p, filelist.Files, !r.IgnoreErrors)
 	notes := r.planNotes(p, r.MissingFolder, r.MissingExtension)
 	return func(t *engine.Task) (found []inputFile, err error) {
-		if err := listing.Err(); err != nil && !r.IgnoreErrors {
-			return nil, err
-		}
 		for n, absent := range slices.Concat(listing.Missing, listing.Unreadable) {
 			t.Log.Basicf("Passed over: %v", absent.Err)
 			note := "This file does not exist"
