@@ -122,6 +122,9 @@ func (l *Listing) addFolder(ctx context.Context, folder files.Path, kind Kind, l
 	}
 	before := len(l.Paths)
 	for entry, err := range folder.Walk(line.Subfolders) {
+		if kind == Folders && errors.Is(err, fs.ErrPermission) {
+			continue // as Kettle does, so that a folder such as lost+found stops nothing
+		}
 		if err != nil || ctx.Err() != nil {
 			return errors.Join(err, ctx.Err())
 		}

@@ -3,6 +3,7 @@ package steps
 
 import (
 	_ "github.com/gooseneck/gooseneck/pkg/steps/field" // registers its steps, as do the rest
+	_ "github.com/gooseneck/gooseneck/pkg/steps/file"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/flow"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/group"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/join"

@@ -1,0 +1,71 @@
+package file
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gooseneck/gooseneck/internal/filelist"
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/files"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// GetSubFolders makes a row for each folder below some folders, at any depth.
+type GetSubFolders struct {
+	Folders     []string `kettle:"file>name,vars"`        // where to look
+	Required    []bool   `kettle:"file>file_required"`    // fail if that is missing or has no subfolder
+	FromField   bool     `kettle:"foldername_dynamic"`    // each input row says where to look
+	NameField   string   `kettle:"foldername_field,vars"` // the field with the folder
+	Number      bool     `kettle:"rownum"`                // number the rows
+	NumberField string   `kettle:"rownum_field,vars"`     // the field for that number
+	Limit       int64    `kettle:"limit"`                 // the most rows; 0 for all
+}
+
+func init() { trans.Register[GetSubFolders]("GetSubFolders", "Get subfolder names") }
+
+// Plan implements [trans.Step].
+func (s *GetSubFolders) Plan(p *trans.Planner) (engine.Operator, error) {
+	fields := row.Fields{
+		textField("folderName", 500), textField("short_folderName", 500), textField("path", 500),
+		row.NewField("ishidden", row.Boolean), row.NewField("isreadable", row.Boolean), row.NewField("iswriteable", row.Boolean),
+		row.NewField("lastmodifiedtime", row.Date), textField("uri", -1), textField("rooturi", -1), countField(p, "childrens"),
+	}
+	if s.Number {
+		fields = append(fields, countField(p, s.NumberField))
+	}
+	e := newEmitter(p, fields, s.FromField, s.NameField)
+	e.limit = s.Limit
+	listing := &filelist.Listing{}
+	if !s.FromField {
+		table := filelist.Settings{Names: s.Folders, Required: s.Required, Subfolders: slices.Repeat([]bool{true}, len(s.Folders))}
+		listing = table.AtStart(p, filelist.Folders, false)
+	}
+	return e.operator(func(ctx context.Context, texts []string) (err error) {
+		if s.FromField {
+			*listing, err = listLine(ctx, p, filelist.Folders, filelist.Line{Name: texts[0], Subfolders: true})
+		} else {
+			err = listing.Err()
+		}
+		for n := 0; n < len(listing.Paths) && err == nil; n++ {
+			err = addFolder(e, listing.Paths[n], len(fields))
+		}
+		return err
+	}), nil
+}
+
+func addFolder(e *emitter, path files.Path, width int) error {
+	info, err := path.Stat()
+	if err != nil || !info.IsDir() || !path.Readable() {
+		return err
+	}
+	children, err := path.List()
+	if err != nil {
+		return err
+	}
+	return e.add([]row.Value{
+		row.Text(path.String()), row.Text(path.Base()), row.Text(path.Dir().String()),
+		row.Bool(filelist.IsHidden(path)), row.Bool(true), row.Bool(path.Writable()), row.Int(info.ModTime().UnixMilli()),
+		row.Text(filelist.URI(path)), row.Text(filelist.RootURI), row.Int(int64(len(children))), row.Int(e.count + 1),
+	}[:width]...)
+}

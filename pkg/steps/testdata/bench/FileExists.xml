@@ -1,0 +1,1 @@
+<step><type>FileExists</type><rows>20000</rows><from>Orders</from><filenamefield>city</filenamefield><resultfieldname>answer</resultfieldname></step>
