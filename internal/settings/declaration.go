@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -138,11 +139,26 @@ func (s *Setting) Elements(parent *Node) []*Node {
 	}
 	for _, path := range s.Paths {
 		last := len(path) - 1
+		if stem, isNumbered := strings.CutSuffix(path[last], "#"); isNumbered {
+			return parent.Child(path[:last]...).numbered(stem)
+		}
 		if items := slices.Collect(parent.Child(path[:last]...).All(path[last])); len(items) > 0 {
 			return items
 		}
 	}
 	return nil
+}
+
+// numbered gives the children stem0, stem1 and so on, up to the first that is missing or empty.
+func (n *Node) numbered(stem string) []*Node {
+	var items []*Node
+	for {
+		item := n.Child(stem + strconv.Itoa(len(items)))
+		if item == nil || item.Text == "" {
+			return items
+		}
+		items = append(items, item)
+	}
 }
 
 // Undeclared gives the elements under node that hold a value, and that none of the struct types declares.

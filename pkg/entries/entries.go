@@ -4,4 +4,5 @@ package entries
 import (
 	_ "github.com/gooseneck/gooseneck/pkg/entries/file" // each family registers its entries
 	_ "github.com/gooseneck/gooseneck/pkg/entries/flow"
+	_ "github.com/gooseneck/gooseneck/pkg/entries/script"
 )

@@ -48,9 +48,13 @@ func (j *Job) Run(ctx context.Context, call run.Call) (run.Result, error) {
 	own, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	w.stop = func() { cancel(errStopped) }
-	result := w.walk(own, j.start, call.Previous)
+	depth := 0
+	if call.Caller != nil {
+		depth = call.Previous.Depth + 1
+	}
+	result := w.walk(own, j.start, depth, call.Previous)
 	for j.repeats && own.Err() == nil {
-		result = w.walk(own, j.start, call.Previous)
+		result = w.walk(own, j.start, depth, call.Previous)
 	}
 	if result.Stopped = own.Err() != nil; result.Stopped {
 		result.OK, result.Errors = false, max(result.Errors, 1)
@@ -74,8 +78,9 @@ func (w *walker) newTurn(e *EntryNode, previous run.Result) *Turn {
 }
 
 // runEntry gives an entry its turn.
-func (w *walker) runEntry(ctx context.Context, e *EntryNode, previous run.Result) run.Result {
+func (w *walker) runEntry(ctx context.Context, e *EntryNode, depth int, previous run.Result) run.Result {
 	t := w.newTurn(e, previous)
+	t.Depth = depth
 	t.Log.Detailedf("Starting job entry")
 	ok, err := t.run(ctx)
 	if t.Result.OK = ok && err == nil; err != nil {

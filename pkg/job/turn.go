@@ -20,6 +20,8 @@ type Turn struct {
 	Job    *Job
 	Entry  *EntryNode
 	Rules  *row.Rules
+	// Depth is the number of hops from the Start of the top job.
+	Depth int
 
 	stop   func()
 	report *run.Report // nil unless checking

@@ -25,6 +25,7 @@ type walker struct {
 type fork struct {
 	Entry  int // its Index
 	Hop    int // the next of its hops to follow
+	Depth  int
 	Result run.Result
 	// Entered are the entries since this one, which Kettle logs as finished when their path has ended.
 	Entered []visits
@@ -34,13 +35,13 @@ type fork struct {
 type visits struct{ Entry, Times int }
 
 // walk runs an entry and, depth first, all that follows it. It gives the result of the last to run.
-func (w *walker) walk(ctx context.Context, first *EntryNode, previous run.Result) run.Result {
+func (w *walker) walk(ctx context.Context, first *EntryNode, depth int, previous run.Result) run.Result {
 	stack := []fork{{}} // the first only holds the entries entered before any fork
-	for e := first; ctx.Err() == nil; {
-		result := w.runEntry(ctx, e, previous)
+	for e := first; ctx.Err() == nil; depth++ {
+		result := w.runEntry(ctx, e, depth, previous)
 		n := e.nextHop(0, result.OK)
 		if n >= 0 && e.header.Parallel && ctx.Err() == nil {
-			result, n = w.branch(ctx, e, result), -1
+			result, n = w.branch(ctx, e, depth, result), -1
 		}
 		for n < 0 || ctx.Err() != nil { // the path ends: go back to the last fork
 			result.OK = result.OK && result.Errors == 0
@@ -50,13 +51,13 @@ func (w *walker) walk(ctx context.Context, first *EntryNode, previous run.Result
 				return result
 			}
 			if stack = slices.Delete(stack, len(stack)-1, len(stack)); ctx.Err() == nil {
-				e, n, result = w.job.all[top.Entry], top.Hop, top.Result
+				e, n, depth, result = w.job.all[top.Entry], top.Hop, top.Depth, top.Result
 			}
 		}
 		next := e.out[n].to
 		previous = w.enter(next, result)
 		if later := e.nextHop(n+1, result.OK); later >= 0 {
-			stack = append(stack, fork{Entry: e.Index, Hop: later, Result: previous})
+			stack = append(stack, fork{Entry: e.Index, Hop: later, Depth: depth, Result: previous})
 		}
 		stack[len(stack)-1].count(next)
 		e = next
@@ -104,14 +105,14 @@ func (w *walker) logFinished(entered []visits, ok bool) {
 
 // branch follows all the hops of an entry at once. It gives the entry's own result, with what the branches counted
 // and collected added to it: whether they were true or false is forgotten.
-func (w *walker) branch(ctx context.Context, e *EntryNode, result run.Result) run.Result {
+func (w *walker) branch(ctx context.Context, e *EntryNode, depth int, result run.Result) run.Result {
 	var group sync.WaitGroup
 	ends := make([]run.Result, len(e.out))
 	for n := e.nextHop(0, result.OK); n >= 0; n = e.nextHop(n+1, result.OK) {
 		next, end := e.out[n].to, &ends[n]
 		result = w.enter(next, result)
 		previous := result
-		group.Go(func() { *end = w.walk(ctx, next, previous) })
+		group.Go(func() { *end = w.walk(ctx, next, depth+1, previous) })
 		w.call.Log.Basicf("Launched job entry [%s] in parallel.", next.Name)
 	}
 	group.Wait()

@@ -17,6 +17,8 @@ type Result struct {
 	Stopped    bool // it was aborted or cancelled
 	ExitStatus int  // of a command
 	Lines      Lines
+	// Depth is how many hops from Start the last Transformation, Job or Shell entry ran: Kettle's "nr".
+	Depth int
 	// Rows is nil when there are none. From a transformation, nil means that it has no step that sets them.
 	Rows *Rows
 	// Files are, from a transformation, only those that it added.

@@ -1,0 +1,2 @@
+// Package script holds the job entries that run JavaScript.
+package script
