@@ -22,6 +22,9 @@ const (
 func untilSignalled(log *runlog.Logger, work func(context.Context) int, closeLog func()) int {
 	stops, brokenPipes := make(chan os.Signal, 2), make(chan os.Signal, 1)
 	signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(stops, syscall.SIGHUP)
+	}
 	defer signal.Stop(stops)
 	// A closed standard output would otherwise kill the run. Ignoring the signal would pass on to child processes.
 	signal.Notify(brokenPipes, syscall.SIGPIPE)
