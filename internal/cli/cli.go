@@ -2,7 +2,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
@@ -51,7 +50,7 @@ func Main(program *Program, args []string, process Process) int {
 		return statusOK
 	}
 	s := newSession(program, options, process)
-	return untilSignalled(s.log, func(ctx context.Context) int { return s.main(ctx) }, s.output.close)
+	return untilSignalled(s.log, s.main, s.closeLog)
 }
 
 // version gives the module's version as the Go tool stamped it.

@@ -43,7 +43,8 @@ func (s *session) watched(watcher *console.Watcher, work func() (status int)) in
 	}
 	s.env.Observer = watcher
 	if s.live != nil {
-		defer s.live.Show(watcher)()
+		s.live.Show(watcher)
+		defer s.live.Hide()
 	}
 	return work()
 }

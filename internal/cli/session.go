@@ -62,6 +62,13 @@ func newSession(program *Program, options *option.Values, process Process) *sess
 	return s
 }
 
+func (s *session) closeLog() {
+	if s.live != nil {
+		s.live.Hide()
+	}
+	s.output.close()
+}
+
 // secretsOf also knows the parameters that the file does not declare, which never become variables.
 func secretsOf(options *option.Values) *runlog.Secrets {
 	secrets := new(runlog.Secrets)

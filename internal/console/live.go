@@ -26,13 +26,16 @@ const (
 // Live is a terminal that keeps the progress of the running steps below whatever is written to it.
 type Live struct {
 	terminal *os.File
+	hidden   chan struct{}
+	hide     sync.Once
+	showing  sync.Mutex // held until the progress is off the screen
 
 	mu       sync.Mutex
 	progress *mpb.Progress // nil while nothing is shown
 }
 
 // NewLive wraps a terminal.
-func NewLive(terminal *os.File) *Live { return &Live{terminal: terminal} }
+func NewLive(terminal *os.File) *Live { return &Live{terminal: terminal, hidden: make(chan struct{})} }
 
 // Write takes whole lines.
 func (l *Live) Write(lines []byte) (int, error) {
@@ -46,24 +49,28 @@ func (l *Live) Write(lines []byte) (int, error) {
 	return l.terminal.Write(lines)
 }
 
-// Show follows a run from its second second on, until stop wipes the progress off the screen.
-func (l *Live) Show(w *Watcher) (stop func()) {
-	start, stopped := time.Now(), make(chan struct{})
-	var showing sync.WaitGroup
-	showing.Go(func() {
+// Show follows a run, once it has lasted a second. It is called at most once.
+func (l *Live) Show(w *Watcher) {
+	start := time.Now()
+	go func() {
+		l.showing.Lock()
+		defer l.showing.Unlock()
 		select {
-		case <-stopped:
+		case <-l.hidden:
 		case <-time.After(liveDelay):
-			l.follow(w, start, stopped)
+			l.follow(w, start)
 		}
-	})
-	return sync.OnceFunc(func() {
-		close(stopped)
-		showing.Wait()
-	})
+	}()
 }
 
-func (l *Live) follow(w *Watcher, start time.Time, stopped <-chan struct{}) {
+// Hide wipes the progress off the screen for good.
+func (l *Live) Hide() {
+	l.hide.Do(func() { close(l.hidden) })
+	l.showing.Lock()
+	defer l.showing.Unlock()
+}
+
+func (l *Live) follow(w *Watcher, start time.Time) {
 	progress := mpb.New(mpb.WithOutput(l.terminal), mpb.WithRefreshRate(livePeriod))
 	l.mu.Lock()
 	l.progress = progress
@@ -79,7 +86,7 @@ func (l *Live) follow(w *Watcher, start time.Time, stopped <-chan struct{}) {
 		update(progress, bars, w.liveRows())
 		select {
 		case <-ticker.C:
-		case <-stopped:
+		case <-l.hidden:
 			l.mu.Lock()
 			defer l.mu.Unlock()
 			for _, bar := range bars {

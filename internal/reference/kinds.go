@@ -15,11 +15,13 @@ import (
 )
 
 const legend = "A setting is named by its path of XML tags, and `[]` marks a tag that repeats. \"Variables\" says that " +
-	"`${NAME}` is replaced in the value. A file that uses a refused setting does not run, and the error names the setting.\n"
+	"`${NAME}` is replaced in the value. A file that uses a refused setting does not run, and the error names the setting. " +
+	"A value \"type\" is one of Kettle's, such as `String` or `Date`, and \"trim\" is `none`, `left`, `right` or `both`.\n"
 
 // addKinds adds to pages, under a folder, an index and one page for each family, which is to say each Go package.
 func (c *comments) addKinds(pages map[string]string, folder, title string, kinds []run.Kind) {
 	families := map[string][]run.Kind{}
+	slices.SortStableFunc(kinds, func(a, b run.Kind) int { return strings.Compare(a.Title, b.Title) })
 	for _, kind := range kinds {
 		families[kind.Settings.PkgPath()] = append(families[kind.Settings.PkgPath()], kind)
 	}
