@@ -6,7 +6,7 @@ import (
 	"github.com/gooseneck/gooseneck/internal/steptest"
 )
 
-func TestFieldSplitter(t *testing.T) {
+func TestSplitFields(t *testing.T) {
 	steptest.Run(t, steptest.Case{
 		Name: "by position",
 		Type: "FieldSplitter",

@@ -9,8 +9,8 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
-// FieldSplitter splits a string at a delimiter into fields, which take its place.
-type FieldSplitter struct {
+// SplitFields splits a string at a delimiter into fields, which take its place.
+type SplitFields struct {
 	Field     string      `kettle:"splitfield" inject:"FIELD_TO_SPLIT"` // field to split
 	Delimiter string      `kettle:"delimiter,vars" inject:"DELIMITER"`  // text between the parts
 	Enclosure string      `kettle:"enclosure,vars" inject:"ENCLOSURE"`  // a delimiter between two of these does not split
@@ -33,10 +33,10 @@ type splitPart struct {
 	Trim      row.Trim `kettle:"trimtype" inject:"TRIM_TYPE"`               // none, left, right or both
 }
 
-func init() { trans.Register[FieldSplitter]("FieldSplitter", "Split fields") }
+func init() { trans.Register[SplitFields]("FieldSplitter", "Split fields") }
 
 // Plan implements [trans.Step].
-func (s *FieldSplitter) Plan(p *trans.Planner) (engine.Operator, error) {
+func (s *SplitFields) Plan(p *trans.Planner) (engine.Operator, error) {
 	if len(s.Parts) == 0 {
 		p.Failf("it names no new field")
 	}
@@ -77,7 +77,7 @@ func (s *splitPart) field() row.Field {
 }
 
 // split gives the text of each new field.
-func (s *FieldSplitter) split(v *row.Vector, cells []*trans.Cell, strip bool) []*row.Vector {
+func (s *SplitFields) split(v *row.Vector, cells []*trans.Cell, strip bool) []*row.Vector {
 	builders := make([]*row.Builder, len(cells))
 	for n := range builders {
 		builders[n] = row.NewBuilder(row.String, v.Len())
@@ -112,7 +112,7 @@ func (s *FieldSplitter) split(v *row.Vector, cells []*trans.Cell, strip bool) []
 }
 
 // cut takes the first part off text. An enclosure that is never closed is plain text.
-func (s *FieldSplitter) cut(text string) (part, rest string) {
+func (s *SplitFields) cut(text string) (part, rest string) {
 	if s.Delimiter == "" {
 		return text, ""
 	}
@@ -130,7 +130,7 @@ func (s *FieldSplitter) cut(text string) (part, rest string) {
 	return part, rest
 }
 
-func (s *FieldSplitter) withoutEnclosure(part string) string {
+func (s *SplitFields) withoutEnclosure(part string) string {
 	before, inside, _ := strings.Cut(part, s.Enclosure)
 	end := strings.LastIndex(inside, s.Enclosure)
 	if end < 0 {
