@@ -44,6 +44,24 @@ func TestEnginesAgree(t *testing.T) {
 	})
 }
 
+func TestStraightReplacementAgreesWithTheMatcher(t *testing.T) {
+	patterns := rapid.StringMatching(`\^?([abé.]|\\[dsW]|\[\^a\]){1,3}(([*+?]|\{2\}|\{1,2\})[?+]?)?`)
+	texts := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "a", "b", "A", "é", "É", "1", " ", "\n", "\xa9"}), 0, 10)
+	rapid.Check(t, func(t *rapid.T) {
+		re, err := Compile(patterns.Draw(t, "pattern"), Flags(rapid.IntRange(0, 15).Draw(t, "flags")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 20 {
+			s := strings.Join(texts.Draw(t, "text"), "")
+			got, _ := re.ReplaceAll(nil, s, "-")
+			if want, _ := re.replace(nil, s, "-", -1); string(got) != string(want) {
+				t.Fatalf("%s on %q gives %q, want %q", re, s, got, want)
+			}
+		}
+	})
+}
+
 func TestHeavyBacktrackingIsHandedOver(t *testing.T) {
 	re, err := Compile(`a*a*a*b`, 0)
 	if err != nil {

@@ -20,6 +20,7 @@ type program struct {
 	anchored bool      // a match can start only at the start of the text
 	starts   [256]bool // the bytes that a match can start with
 	anywhere bool      // a match can be empty, so starts says nothing
+	straight []step    // see straightSteps
 }
 
 type operation uint8
@@ -84,6 +85,7 @@ func compileProgram(tree *node, groups int) *program {
 		p.anchored, p.anywhere = true, true
 	}
 	p.findStarts()
+	p.straight = p.straightSteps()
 	for i := range p.steps {
 		if p.steps[i].op != opRun {
 			continue

@@ -9,6 +9,9 @@ import (
 // ReplaceAll appends s to dst with each match replaced. In the replacement, $1 and ${name} stand for groups, and a
 // backslash makes the next character plain. As in Java, a malformed replacement is an error only if there is a match.
 func (re *Regexp) ReplaceAll(dst []byte, s, replacement string) ([]byte, error) {
+	if p := re.program; p != nil && p.straight != nil && isPlain(replacement) {
+		return p.replaceStraight(dst, s, replacement), nil
+	}
 	return re.replace(dst, s, replacement, -1)
 }
 

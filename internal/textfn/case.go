@@ -21,6 +21,8 @@ func Upper(dst []byte, s string) []byte {
 		switch {
 		case size == 1 || caseless(r):
 			dst = append(dst, s[:size]...)
+		case 'à' <= r && r <= 'þ' && r != '÷':
+			dst = append(dst, s[0], s[1]^0x20)
 		case r == 'ß':
 			dst = append(dst, "SS"...)
 		case mayGrowInCapitals(r):
@@ -41,6 +43,8 @@ func Lower(dst []byte, s string) []byte {
 		switch {
 		case size == 1 || caseless(r):
 			dst = append(dst, s[:size]...)
+		case 'À' <= r && r <= 'Þ' && r != '×':
+			dst = append(dst, s[0], s[1]^0x20)
 		case r == 'Σ' || r == 'İ':
 			return append(dst[:start], cases.Lower(language.Und).String(whole)...)
 		default:
