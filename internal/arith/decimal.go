@@ -1,0 +1,146 @@
+package arith
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/cockroachdb/apd/v3"
+
+	"github.com/gooseneck/gooseneck/internal/mask"
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// Division says how BigNumbers are divided. The zero value gives the exact quotient where that ends, and else 34 digits.
+type Division struct {
+	Digits   uint32      // significant digits to round every quotient to
+	Rounding apd.Rounder // how to round to Digits; empty is half to even
+}
+
+const endlessDigits = 34
+
+type decimalOperation func(result, x, y *apd.Decimal) error
+
+func eachDecimal(a, b *row.Vector, bad *row.Faults, operate decimalOperation) *row.Vector {
+	x, y := a.Decimals(), b.Decimals()
+	return decimals(len(x), row.NullsOf(a, b), bad, func(result *apd.Decimal, i int) error {
+		return operate(result, &x[i], &y[i])
+	})
+}
+
+func decimals(rows int, nulls row.NullSet, bad *row.Faults, compute func(result *apd.Decimal, i int) error) *row.Vector {
+	results := make([]apd.Decimal, rows)
+	for i := range results {
+		if nulls.Has(i) {
+			continue
+		}
+		result := &results[i]
+		err := compute(result, i)
+		if err == nil && max(result.Exponent, -result.Exponent) > mask.MaxDecimalDigits {
+			err = errTooManyDigits()
+		}
+		if err != nil {
+			refuse(&nulls, bad, i, err)
+			result.SetInt64(0)
+		}
+		result.Negative = result.Negative && result.Coeff.Sign() != 0 // Java has no minus zero
+	}
+	return row.Decimals(results, nulls.Marks())
+}
+
+func errTooManyDigits() error {
+	return fmt.Errorf("the result has digits more than %d places from its point", mask.MaxDecimalDigits)
+}
+
+func exactly(operate func(result, x, y *apd.Decimal) (apd.Condition, error)) decimalOperation {
+	return func(result, x, y *apd.Decimal) error {
+		_, err := operate(result, x, y)
+		return err
+	}
+}
+
+func multiplyDecimals(result, x, y *apd.Decimal) error {
+	if _, err := apd.BaseContext.Mul(result, x, y); err != nil {
+		return err
+	}
+	dropZeroFraction(result)
+	return nil
+}
+
+func (d Division) divideDecimals(result, x, y *apd.Decimal) error {
+	if y.IsZero() {
+		return errDivisionByZero
+	}
+	context := apd.BaseContext
+	context.Precision, context.Rounding = cmp.Or(d.Digits, endlessDigits), cmp.Or(d.Rounding, apd.RoundHalfEven)
+	condition, err := context.Quo(result, x, y)
+	// Each factor 2 or 5 of the divisor adds at most one digit to a quotient that ends.
+	if most := uint32(x.NumDigits()) + uint32(y.Coeff.BitLen()); condition.Inexact() && d.Digits == 0 && most > endlessDigits {
+		var whole apd.Decimal
+		context.Precision = most
+		if longer, err := context.Quo(&whole, x, y); err == nil && !longer.Inexact() {
+			result.Set(&whole)
+			condition = longer
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if !condition.Inexact() {
+		result.Reduce(result)
+		rescale(result, min(result.Exponent, x.Exponent-y.Exponent), Down)
+	}
+	dropZeroFraction(result)
+	return nil
+}
+
+func remainderOfDecimals(result, x, y *apd.Decimal) error {
+	if y.IsZero() {
+		return errDivisionByZero
+	}
+	var divisor apd.Decimal
+	exponent := min(x.Exponent, y.Exponent)
+	rescale(result.Set(x), exponent, Down)
+	rescale(divisor.Set(y), exponent, Down)
+	result.Coeff.Rem(&result.Coeff, &divisor.Coeff)
+	dropZeroFraction(result)
+	return nil
+}
+
+// dropZeroFraction turns 6.00 into 6 and leaves 6.50 alone, as Kettle does after multiplying and dividing.
+func dropZeroFraction(d *apd.Decimal) {
+	if d.Exponent == 0 || d.Exponent < 0 && d.Coeff.Bit(0) == 1 {
+		return
+	}
+	var whole apd.Decimal
+	if rescale(whole.Set(d), 0, Down) {
+		d.Set(&whole)
+	}
+}
+
+// rescale gives d an exponent, and reports whether that kept its value.
+func rescale(d *apd.Decimal, exponent int32, mode Rounding) (exact bool) {
+	shift := int64(d.Exponent) - int64(exponent)
+	d.Exponent = exponent
+	var unit, rest apd.BigInt
+	setPowerOfTen(&unit, max(shift, -shift))
+	if shift >= 0 {
+		d.Coeff.Mul(&d.Coeff, &unit)
+		return true
+	}
+	d.Coeff.QuoRem(&d.Coeff, &unit, &rest)
+	if rest.Sign() == 0 {
+		return true
+	}
+	if mode.awayFromZero(d.Negative, rest.Add(&rest, &rest).Cmp(&unit), d.Coeff.Bit(0) == 1) {
+		d.Coeff.Add(&d.Coeff, unit.SetInt64(1))
+	}
+	return false
+}
+
+func setPowerOfTen(z *apd.BigInt, n int64) {
+	if n < int64(len(powersOfTen)) {
+		z.SetInt64(int64(powersOfTen[n]))
+	} else {
+		z.Exp(apd.NewBigInt(10), apd.NewBigInt(n), nil)
+	}
+}
