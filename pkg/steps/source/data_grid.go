@@ -43,7 +43,12 @@ func (s *DataGrid) Plan(p *trans.Planner) (engine.Operator, error) {
 		}
 	}
 	if len(bad) > 0 {
-		return nil, fmt.Errorf("in the grid, %w", engine.RowError(rows, bad.FirstOfEachRow()[0]))
+		first := bad.FirstOfEachRow()[0]
+		err := fmt.Errorf("in the grid, %w", engine.RowError(rows, first))
+		if f := fields[fields.Index(first.Field)]; f.Type.IsTime() && f.Mask == "" {
+			err = trans.Doubtful(err) // kettle.properties may set another default mask
+		}
+		return nil, err
 	}
 	p.Output(fields)
 	return func(t *engine.Task) error { return t.Send(rows) }, nil
