@@ -86,4 +86,6 @@ func Columns(fields row.Fields, values []row.Value, n int) []*row.Vector {
 func IsHidden(path files.Path) bool { return strings.HasPrefix(path.Base(), ".") }
 
 // URI gives the value of a file's URI field, in which Kettle escapes nothing.
-func URI(path files.Path) string { return RootURI + strings.TrimPrefix(filepath.ToSlash(path.String()), "/") }
+func URI(path files.Path) string {
+	return RootURI + strings.TrimPrefix(filepath.ToSlash(path.String()), "/")
+}

@@ -85,16 +85,7 @@ func (c *column) planAsRead(rules *row.Rules, f row.Field, fastDump bool) {
 	if fastDump && f.Type != row.Binary || untrimmed && (sameDates || f.Type == row.Boolean) {
 		c.asRead = (*row.Vector).HasText
 	} else if reprints := rules.Reprints(f); reprints != nil {
-		c.isNumber, c.point = true, f.Decimal
-		c.asRead = func(v *row.Vector) bool {
-			text, spans := v.Spans()
-			for _, span := range spans {
-				if span.Start != span.End && !reprints(text[span.Start:span.End]) {
-					return false
-				}
-			}
-			return v.HasText()
-		}
+		c.asRead, c.isNumber, c.point = reprints, true, f.Decimal
 	}
 }
 

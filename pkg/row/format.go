@@ -54,20 +54,6 @@ func (r *Rules) writingMask(f Field) (*mask.Number, error) {
 	return compileNumber(r.Mask(f), options)
 }
 
-// Reprints gives a test of whether the text that a lazy number was read from is just what f's formatter would write,
-// so that it need not be decoded. It gives nil where that cannot be told.
-func (r *Rules) Reprints(f Field) func(text string) bool {
-	if !f.Lazy || f.Type != Integer && f.Type != Number || f.ReadAs.Mask != f.Mask || f.ReadAs.symbols() != f.symbols() {
-		return nil
-	}
-	m, err := r.writingMask(f)
-	if err != nil || f.Mask == "" && r.Mask(f) != (&Rules{}).DefaultMask(f.Type) {
-		return nil
-	}
-	integer := f.Type == Integer
-	return func(text string) bool { return m.Reprints(text, integer) }
-}
-
 func (f *Format) symbols() mask.Symbols {
 	return mask.Symbols{Decimal: f.Decimal, Grouping: f.Grouping, Currency: f.Currency}
 }

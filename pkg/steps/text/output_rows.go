@@ -21,7 +21,7 @@ const mostHeldText = 16 << 20
 
 // textWriter is one running Text file output. Batches are formatted on all cores, and written in turn.
 type textWriter struct {
-	settings    *TextFileOutput
+	settings    *FileOutput
 	planner     *trans.Planner
 	format      *textline.Format
 	lineEnd     string

@@ -14,8 +14,8 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
-// TextFileOutput writes rows to delimited or fixed-width text files, and passes them on.
-type TextFileOutput struct {
+// FileOutput writes rows to delimited or fixed-width text files, and passes them on.
+type FileOutput struct {
 	outfile.Naming
 	textline.Settings
 	Header      bool             `kettle:"header" inject:"HEADER"`                                                      // start each file with the names of the fields
@@ -37,11 +37,11 @@ type TextFileOutput struct {
 }
 
 func init() {
-	trans.Register[TextFileOutput]("TextFileOutput,TextFileOutputLegacy", "Text file output")
+	trans.Register[FileOutput]("TextFileOutput,TextFileOutputLegacy", "Text file output")
 }
 
 // Plan implements [trans.Step].
-func (s *TextFileOutput) Plan(p *trans.Planner) (engine.Operator, error) {
+func (s *FileOutput) Plan(p *trans.Planner) (engine.Operator, error) {
 	p.Writes()
 	p.KeepsOrder()
 	set, err := charset.Lookup(s.Encoding)
@@ -66,7 +66,7 @@ func (s *TextFileOutput) Plan(p *trans.Planner) (engine.Operator, error) {
 	return w.run, nil
 }
 
-func (s *TextFileOutput) packing() compress.Packing {
+func (s *FileOutput) packing() compress.Packing {
 	switch {
 	case s.Compression != "":
 		return s.Compression
@@ -77,7 +77,7 @@ func (s *TextFileOutput) packing() compress.Packing {
 	}
 }
 
-func (s *TextFileOutput) lineEnd() string {
+func (s *FileOutput) lineEnd() string {
 	switch format := strings.ToUpper(s.LineFormat); {
 	case format == "NONE":
 		return ""

@@ -7,6 +7,8 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +18,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gooseneck/gooseneck/internal/steptest"
+	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/text"
+	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
 // writing gives the settings of a step that writes out.txt. Those given come first, and so win.
@@ -175,4 +180,30 @@ func TestWrittenRowsReadBack(t *testing.T) {
 			t.Fatalf("got %q, with errors %v and %v", got, outcome.Err, err)
 		}
 	})
+}
+
+func TestLazyValuesAreWritten(t *testing.T) {
+	const transformation = `<order><hop><from>In</from><to>Out</to><enabled>Y</enabled></hop></order>
+		<step><name>In</name><type>CsvInput</type><filename>in.csv</filename><separator>,</separator><header>N</header>
+			<lazy_conversion>Y</lazy_conversion><fields>
+			<field><name>n</name><type>Integer</type></field><field><name>ok</name><type>Boolean</type></field>
+			<field><name>day</name><type>Date</type><format>yyyy-MM-dd</format></field></fields></step>
+		<step><name>Out</name><type>TextFileOutput</type>%s</step>`
+	for _, c := range []struct{ settings, in, want string }{
+		{``, "007,y,2024-2-9\n,,\n", "7,y,2024-2-9\n,,\n"},
+		{`<separator>-</separator>`, "-7,y,2024-2-9\n", "\"-7\"-y-\"2024-2-9\"\n"},
+		{`<fields><field><name>day</name><format>dd.MM.yy</format></field></fields>`, "x,y,2024-2-9\n", "09.02.24\n"},
+		{``, "1,y,\n2x,y,\n", `in.csv line 2, field "n": "2x" is not an Integer`},
+	} {
+		env := run.NewEnv(variables.New())
+		env.Files.WorkingDir = t.TempDir()
+		if err := os.WriteFile(filepath.Join(env.Files.WorkingDir, "in.csv"), []byte(c.in), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, err := steptest.RunXML(env.Call(runlog.Discard()), fmt.Sprintf(transformation, writing(c.settings, ``)), nil)
+		got, _ := os.ReadFile(filepath.Join(env.Files.WorkingDir, "out.txt"))
+		if string(got) != c.want && (err == nil || !strings.Contains(err.Error(), c.want)) {
+			t.Errorf("got %q and error %v, want %q", got, err, c.want)
+		}
+	}
 }
