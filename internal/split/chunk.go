@@ -2,9 +2,6 @@ package split
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
-	"slices"
 	"sort"
 	"unsafe"
 
@@ -31,6 +28,8 @@ type Chunk struct {
 type Column struct {
 	Spans []row.Span
 	Nulls []bool // nil when there are none
+	// Missing marks the records that end before the column, if the dialect asks for that.
+	Missing []bool
 }
 
 // Text gives the text in which records and values lie. Nothing of it may be kept across a call of [Chunk.Columns].
@@ -93,12 +92,17 @@ func (d *Dialect) take(record []byte, start int) (value row.Span, next int) {
 // Columns splits the records into their first n values. It rewrites the text in place, so it can be called only once.
 func (c *Chunk) Columns(n int) []Column {
 	columns := newColumns(n, len(c.Records))
-	cursors := slices.Clone(c.Records)
-	for _, column := range columns {
-		if c.ends == nil {
-			c.takeByGrammar(column, cursors)
-		} else {
-			c.takeByMasks(column, cursors)
+	if c.dialect.MarkMissing {
+		for k := range columns {
+			columns[k].Missing = make([]bool, len(c.Records))
+		}
+	}
+	// A few records at a time, so that their text stays in the nearest cache from one column to the next.
+	var tile [128]row.Span
+	for from := 0; from < len(c.Records); from += len(tile) {
+		cursors := tile[:copy(tile[:], c.Records[from:])]
+		for k := range columns {
+			c.take(&columns[k], from, cursors)
 		}
 	}
 	c.rewrite(columns)
@@ -106,11 +110,11 @@ func (c *Chunk) Columns(n int) []Column {
 }
 
 func newColumns(n, rows int) []Column {
-	spans, nulls := make([]row.Span, n*rows), make([]bool, n*rows)
+	spans, nulls := unclearedColumns(n * rows)
 	columns := make([]Column, n)
 	for k := range columns {
 		from, to := k*rows, (k+1)*rows
-		columns[k] = Column{spans[from:to:to], nulls[from:to:to]}
+		columns[k] = Column{Spans: spans[from:to:to], Nulls: nulls[from:to:to]}
 	}
 	return columns
 }
@@ -125,8 +129,22 @@ func dropUnusedNulls(columns []Column) []Column {
 	return columns
 }
 
-// takeByGrammar moves the start of each cursor past one value, which it puts in the column.
-func (c *Chunk) takeByGrammar(column Column, cursors []row.Span) {
+// take moves the start of each cursor past one value, which it puts in the column from row from on.
+func (c *Chunk) take(column *Column, from int, cursors []row.Span) {
+	if column.Missing != nil {
+		for i, cursor := range cursors {
+			column.Missing[from+i] = cursor.Start > cursor.End
+		}
+	}
+	spans, nulls := column.Spans[from:], column.Nulls[from:]
+	if c.ends != nil {
+		enclosure := -1
+		if c.dialect.Enclosure != "" {
+			enclosure = int(c.dialect.Enclosure[0])
+		}
+		takeByMasks(spans, nulls, cursors, c.text, c.ends, enclosure)
+		return
+	}
 	for i, cursor := range cursors {
 		span := row.Span{Start: cursor.End, End: cursor.End}
 		if cursor.Start <= cursor.End {
@@ -134,35 +152,7 @@ func (c *Chunk) takeByGrammar(column Column, cursors []row.Span) {
 			span, next = c.dialect.take(c.text[:cursor.End], int(cursor.Start))
 			cursors[i].Start = uint32(next)
 		}
-		column.Spans[i], column.Nulls[i] = span, span.Start == span.End
-	}
-}
-
-// takeByMasks is takeByGrammar but for rewriting. No row depends on another and no branch on the data, so the
-// processor works on several rows at once.
-func (c *Chunk) takeByMasks(column Column, cursors []row.Span) {
-	enclosure := -1
-	if c.dialect.Enclosure != "" {
-		enclosure = int(c.dialect.Enclosure[0])
-	}
-	text, ends := c.text, c.ends
-	spans, nulls := column.Spans[:len(cursors)], column.Nulls[:len(cursors)]
-	for i, cursor := range cursors {
-		start := min(cursor.Start, cursor.End)
-		end := start
-		window := binary.LittleEndian.Uint64(ends[end/8:]) >> (end % 8)
-		for window == 0 {
-			end = end&^7 + 64
-			window = binary.LittleEndian.Uint64(ends[end/8:])
-		}
-		end += uint32(bits.TrailingZeros64(window))
-		cursors[i].Start = end + 1
-		var width uint32
-		if int(text[start]) == enclosure {
-			width = 1
-		}
-		start, end = start+width, end-width
-		spans[i], nulls[i] = row.Span{Start: start, End: end}, start == end
+		spans[i], nulls[i] = span, span.Start == span.End
 	}
 }
 

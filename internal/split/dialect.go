@@ -26,6 +26,8 @@ type Dialect struct {
 	PlainBreaks bool
 	// OneLine ends a record at every line break, even inside an enclosure.
 	OneLine bool
+	// MarkMissing tells the values that a short record lacks from empty ones.
+	MarkMissing bool
 }
 
 // Check drops the parts of the dialect that can have no effect, and says why no file could be read in it.
@@ -60,6 +62,14 @@ func has(text []byte, at int, token string) bool {
 		(len(token) == 1 || len(text)-at >= len(token) && string(text[at:at+len(token)]) == token)
 }
 
+// firstByte gives the byte with which a token starts, or for no token one that is looked for anyway.
+func firstByte(token string) byte {
+	if token == "" {
+		return '\r'
+	}
+	return token[0]
+}
+
 func isBreak(c byte) bool { return c == '\n' || c == '\r' }
 
 func (d *Dialect) endsValue(text []byte, at int) bool {
@@ -88,15 +98,26 @@ func (d *Dialect) escaped(text []byte, at int, inside bool) int {
 // value finds the end of the value that starts at start.
 func (d *Dialect) value(text []byte, start int) (end int, f form) {
 	if !has(text, start, d.Enclosure) {
-		for end = start; !d.endsValue(text, end); end++ {
+		separator, escape := firstByte(d.Separator), firstByte(d.Escape)
+		for end = start; end < len(text); end++ {
+			if c := text[end]; c > '\r' && c != separator && c != escape {
+				continue
+			}
+			if d.endsValue(text, end) {
+				break
+			}
 			if n := d.escaped(text, end, false); n > 0 {
 				end += len(d.Escape) + n - 1
 			}
 		}
 		return end, bare
 	}
-	width := len(d.Enclosure)
+	width, escape := len(d.Enclosure), firstByte(d.Escape)
 	for at := start + width; at < len(text); {
+		if c := text[at]; c != d.Enclosure[0] && c != escape {
+			at++
+			continue
+		}
 		switch n := d.escaped(text, at, true); {
 		case n > 0:
 			at += len(d.Escape) + n
@@ -151,7 +172,13 @@ func (d *Dialect) inner(text []byte, start, end int) (int, int) {
 // lines of the text can still be counted.
 func (d *Dialect) unescape(value []byte, inside bool) int {
 	n := 0
+	enclosure, escape := firstByte(d.Enclosure), firstByte(d.Escape)
 	for at := 0; at < len(value); {
+		if c := value[at]; c != enclosure && c != escape && c != '\r' {
+			value[n] = c
+			n, at = n+1, at+1
+			continue
+		}
 		keep := d.escaped(value, at, inside)
 		switch {
 		case keep > 0:

@@ -88,7 +88,7 @@ func (r *Reader) fill() error {
 		} else if long {
 			size = max(min(2*held, r.maxRecord+1), held+1)
 		}
-		r.pending = append(make([]byte, 0, size), r.pending...)
+		r.pending = append(uncleared(size)[:0], r.pending...)
 	}
 	for len(r.pending) < cap(r.pending) {
 		n, err := r.source.Read(r.pending[len(r.pending):cap(r.pending)])

@@ -3,6 +3,8 @@ package split
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
+	"strings"
 
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
@@ -36,9 +38,7 @@ func (d *Dialect) scanByGrammar(text []byte) scan {
 		if end > s.whole || d.KeepBlank {
 			s.records = append(s.records, row.Span{Start: uint32(s.whole), End: uint32(end)})
 		}
-		if s.whole = end + 1; has(text, end, "\r\n") {
-			s.whole++
-		}
+		s.whole = afterBreak(text, end)
 	}
 	return s
 }
@@ -47,35 +47,45 @@ func (d *Dialect) fitsMasks() bool {
 	return len(d.Separator) <= 1 && len(d.Enclosure) <= 1 && d.Escape == ""
 }
 
+// groupBlocks are worked on together, while they are in the nearest cache.
+const groupBlocks = 64
+
 // maskScan carries the state of a scan from one block to the next. Each carry is in the lowest bit.
 type maskScan struct {
 	scan
 	*Dialect
-	inside                              uint64 // all ones within an enclosure
-	afterEnd, afterClosing, afterReturn uint64
+	text                                 []byte
+	found                                [groupBlocks*blockSize + 1]uint16 // room for findRecords
+	inside                               uint64                            // all ones within an enclosure
+	afterStop, afterClosing, afterReturn uint64
 }
 
 // scanByMasks finds the records of a dialect that fits masks. It gives up when text follows a closing enclosure.
 func (d *Dialect) scanByMasks(text []byte, expectedRecords int) (scan, bool) {
-	s := maskScan{Dialect: d, afterEnd: 1}
+	s := maskScan{Dialect: d, text: text, afterStop: 1}
 	s.records = make([]row.Span, 0, expectedRecords)
 	s.ends = make([]byte, (len(text)/blockSize+2)*8) // with a spare word, so that any bit can start a load
-	separator, enclosure := (d.Separator + "\n")[0], (d.Enclosure + "\n")[0]
-	var room [64]block
+	var room [groupBlocks]block
 	for at := 0; at < len(text); {
-		part := text[at:]
+		part, padding := text[at:], 0
 		if len(part) < blockSize {
-			var padded [blockSize]byte
-			for n := copy(padded[:], part); n < blockSize; n++ {
-				padded[n] = '\n'
-			}
-			part = padded[:]
+			padding = blockSize - len(part)
+			part = append(slices.Clip(part), strings.Repeat("\n", padding)...)
 		}
 		blocks := room[:min(len(part)/blockSize, len(room))]
-		classify(blocks, part, separator, enclosure)
-		if !s.resolve(blocks, at, len(text)) {
+		classify(blocks, part, firstByte(d.Separator), firstByte(d.Enclosure))
+		// The padding may end a value, but no record.
+		blocks[0].separators |= ^(^uint64(0) >> padding)
+		blocks[0].feeds &= ^uint64(0) >> padding
+		if d.Enclosure == "" {
+			for n := range blocks {
+				blocks[n].enclosures, blocks[n].odd = 0, 0
+			}
+		}
+		if !s.findValues(blocks, at) {
 			return scan{}, false
 		}
+		s.findRecords(blocks, at)
 		at += len(blocks) * blockSize
 	}
 	if s.whole < len(text) {
@@ -84,57 +94,85 @@ func (d *Dialect) scanByMasks(text []byte, expectedRecords int) (scan, bool) {
 	return s.scan, true
 }
 
-// resolve works out which bytes of the blocks are within enclosures, and notes the ends of values and records.
-func (s *maskScan) resolve(blocks []block, at, size int) bool {
-	var encloses, plainBreaks uint64
-	if s.Enclosure != "" {
-		encloses = ^uint64(0)
+// findValues notes where values end, and leaves in each block's odd the bytes that are within enclosures.
+func (s *maskScan) findValues(blocks []block, at int) bool {
+	ends := s.ends[at/8:]
+	carry, afterStop, closedLast := s.inside, s.afterStop, s.afterClosing
+	for n := 0; n < len(blocks); n++ {
+		b := &blocks[n]
+		stops, inside := b.separators|b.feeds|b.returns, b.odd^carry
+		closing := b.enclosures &^ inside
+		afterClosing := closing<<1 | closedLast
+		// Anything but an enclosure that opens a value or closes one is rare.
+		opening := b.enclosures & inside &^ (stops<<1 | afterStop)
+		if opening|afterClosing&^stops != 0 {
+			if stray := opening &^ afterClosing; stray != 0 {
+				b.enclosures ^= stray & -stray // the first is data, and that changes what the others are
+				b.odd = prefixXOR(b.enclosures)
+				n--
+				continue
+			}
+			if afterClosing&^(stops|b.enclosures) != 0 {
+				return false
+			}
+		}
+		if rewrite := afterClosing&b.enclosures | b.returns&inside; rewrite != 0 {
+			if !s.PlainBreaks {
+				rewrite &^= b.returns
+			}
+			for ; rewrite != 0; rewrite &= rewrite - 1 {
+				s.rewrites = append(s.rewrites, uint32(at+n*blockSize+bits.TrailingZeros64(rewrite)))
+			}
+		}
+		binary.LittleEndian.PutUint64(ends[n*8:], stops&^inside)
+		b.odd = inside
+		carry, afterStop, closedLast = uint64(int64(inside)>>63), stops>>63, closing>>63
 	}
-	if s.PlainBreaks {
-		plainBreaks = ^uint64(0)
-	}
+	s.inside, s.afterStop, s.afterClosing = carry, afterStop, closedLast
+	return true
+}
+
+// findRecords follows findValues.
+func (s *maskScan) findRecords(blocks []block, at int) {
+	// Lines end too irregularly for a loop over those of a block to be predicted. So the first of each block is
+	// written whether it exists or not.
+	found := &s.found
+	count, lines, afterReturn := 0, 0, s.afterReturn
 	for n := range blocks {
 		b := &blocks[n]
-		present := ^uint64(0)
-		if size-at < blockSize {
-			present = 1<<(size-at) - 1
+		breaks := b.returns | b.feeds&^(b.returns<<1|afterReturn) // the first byte of each
+		afterReturn = b.returns >> 63
+		lines += bits.OnesCount64(breaks)
+		breaks &^= b.odd
+		found[count] = uint16(n*blockSize + bits.TrailingZeros64(breaks|1<<63))
+		count += int((breaks | -breaks) >> 63)
+		for breaks &= breaks - 1; breaks != 0; breaks &= breaks - 1 {
+			found[count] = uint16(n*blockSize + bits.TrailingZeros64(breaks))
+			count++
 		}
-		enclosures := b.enclosures & encloses
-		stops := b.separators | b.feeds | b.returns
-		var inside, closing, afterClosing uint64
-		for {
-			inside = prefixXOR(enclosures) ^ s.inside
-			closing = enclosures &^ inside
-			afterClosing = closing<<1 | s.afterClosing
-			stray := enclosures & inside &^ (stops<<1 | s.afterEnd | afterClosing)
-			if stray == 0 {
-				break
-			}
-			enclosures ^= stray & -stray // the first is data, and that changes what the others are
-		}
-		if afterClosing&^(stops|enclosures) != 0 {
-			return false
-		}
-		for rewrite := afterClosing&enclosures | b.returns&inside&plainBreaks; rewrite != 0; rewrite &= rewrite - 1 {
-			s.rewrites = append(s.rewrites, uint32(at+bits.TrailingZeros64(rewrite)))
-		}
-		binary.LittleEndian.PutUint64(s.ends[at/8:], stops&^inside)
-
-		secondHalves := b.feeds & (b.returns<<1 | s.afterReturn)
-		breaks := (b.feeds | b.returns) & present
-		s.breaks += bits.OnesCount64(breaks &^ secondHalves)
-		for breaks &^= inside; breaks != 0; breaks &= breaks - 1 {
-			end := at + bits.TrailingZeros64(breaks)
-			if end > s.whole || s.KeepBlank && breaks&-breaks&secondHalves == 0 {
-				s.records = append(s.records, row.Span{Start: uint32(s.whole), End: uint32(end)})
-			}
-			s.whole = end + 1
-		}
-		s.inside = uint64(int64(inside) >> 63)
-		s.afterEnd, s.afterClosing, s.afterReturn = stops>>63, closing>>63, b.returns>>63
-		at += blockSize
 	}
-	return true
+	s.afterReturn, s.breaks = afterReturn, s.breaks+lines
+	s.addRecords(found[:count], at)
+}
+
+func (s *maskScan) addRecords(ends []uint16, at int) {
+	records, start := s.records, s.whole
+	for _, offset := range ends {
+		end := at + int(offset)
+		if end > start || s.KeepBlank {
+			records = append(records, row.Span{Start: uint32(start), End: uint32(end)})
+		}
+		start = afterBreak(s.text, end)
+	}
+	s.records, s.whole = records, start
+}
+
+// afterBreak gives the start of the line that follows the line break at end.
+func afterBreak(text []byte, end int) int {
+	if text[end] == '\r' && end+1 < len(text) && text[end+1] == '\n' {
+		return end + 2
+	}
+	return end + 1
 }
 
 // prefixXOR sets each bit at or below which an odd number of bits are set.

@@ -37,7 +37,7 @@ func init() { trans.Register[CSVInput]("CsvInput", "CSV file input") }
 
 // Plan implements [trans.Step].
 func (s *CSVInput) Plan(p *trans.Planner) (engine.Operator, error) {
-	dialect := split.Dialect{Separator: s.Separator, Enclosure: s.Enclosure}
+	dialect := split.Dialect{Separator: s.Separator, Enclosure: s.Enclosure, MarkMissing: p.Rules.EmptyIsValue}
 	format := newTextFormat(p, compress.PackNone, s.Encoding, dialect)
 	r := &tableReader{
 		planner: p, format: format, header: s.Header, parallel: s.Parallel, addToResult: s.AddToResult,

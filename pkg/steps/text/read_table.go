@@ -136,6 +136,9 @@ func (r *tableReader) work(part tablePart, out *engine.Output) error {
 	columns, isUTF8 := part.split(part.Chunk, &bad)
 	for n, column := range columns {
 		f := &r.fields[n]
+		if f.Type == row.String && column.Missing != nil {
+			column.Nulls = column.Missing
+		}
 		text := textsOf(part.Chunk, f, column, isUTF8, &bad)
 		if f.Lazy {
 			_, spans := text.Spans()
