@@ -8,6 +8,7 @@ import (
 	_ "github.com/gooseneck/gooseneck/pkg/steps/group"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/join"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/order"
+	_ "github.com/gooseneck/gooseneck/pkg/steps/reshape"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/result"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/source"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/text"
