@@ -121,7 +121,10 @@ func (c Case) Outcome(ctx context.Context, t testing.TB) Outcome {
 func (c Case) Load(t testing.TB) (*job.Job, run.Call) {
 	t.Helper()
 	env := run.NewEnv(variables.New())
-	env.Files.WorkingDir = t.TempDir()
+	dir, err := os.MkdirTemp("", "jobtest") // not t.TempDir, which puts the test's name, and any ${X} in it, in the path
+	must(t, err)
+	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
+	env.Files.WorkingDir = dir
 	for name, value := range c.Vars {
 		env.Global.Set(name, value, variables.KettleProperties)
 	}

@@ -1,0 +1,1 @@
+<step><type>RowsToResult</type><from>Orders</from></step>
