@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/row"
@@ -67,7 +68,7 @@ func (j *Job) Run(ctx context.Context, call run.Call) (run.Result, error) {
 
 func (j *Job) newWalker(call run.Call) *walker {
 	call.Vars, call.Log = j.Scope(call), call.Log.Named(j.Name)
-	call.Caller = &run.Frame{Name: j.Name, Source: j.Source, IsJob: true, Vars: call.Vars, Caller: call.Caller}
+	call.Caller = &run.Frame{Name: j.Name, Source: j.Source, IsJob: true, Started: time.Now(), Vars: call.Vars, Caller: call.Caller}
 	return &walker{job: j, call: call, rules: row.RulesFrom(call.Env.Global.Get)}
 }
 

@@ -5,6 +5,7 @@ package run
 import (
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/files"
@@ -72,11 +73,12 @@ type Call struct {
 
 // Frame is a job or transformation that is running.
 type Frame struct {
-	Name   string
-	Source Source
-	IsJob  bool
-	Vars   *variables.Scope
-	Caller *Frame
+	Name    string
+	Source  Source
+	IsJob   bool
+	Started time.Time
+	Vars    *variables.Scope
+	Caller  *Frame
 }
 
 // CheckDepth refuses a call that is nested too deeply, as a file that calls itself without end is.

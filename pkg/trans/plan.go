@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/params"
@@ -86,7 +87,7 @@ func (t *Transformation) plan(call run.Call, options Options, report *run.Report
 		return nil, t.Errorf(0, "%w", err)
 	}
 	call.Vars, call.Log = t.Scope(call), call.Log.Named(t.Name)
-	call.Caller = &run.Frame{Name: t.Name, Source: t.Source, Vars: call.Vars, Caller: call.Caller}
+	call.Caller = &run.Frame{Name: t.Name, Source: t.Source, Started: time.Now(), Vars: call.Vars, Caller: call.Caller}
 	plan := &Plan{
 		Transformation: t, call: call, options: options, rules: row.RulesFrom(call.Env.Global.Get),
 		graph: engine.NewGraph(call.Env.Engine), steps: make(map[*StepNode]*PlannedStep, len(t.Steps)), report: report,
