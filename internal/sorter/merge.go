@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"sync"
 
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
@@ -15,8 +14,6 @@ import (
 
 // run is sorted records on disk.
 type run []spill.Block
-
-var writeBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // spill moves the records in memory to a new run.
 func (s *Sorter) spill() (err error) {
@@ -28,11 +25,12 @@ func (s *Sorter) spill() (err error) {
 			return err
 		}
 	}
-	pieces, err := s.held.sortedPieces(s.task)
+	pieces, err := s.sortHeld()
 	if err == nil {
 		err = s.writeRun(pieces)
 	}
 	s.held = table{}
+	s.arena.Free()
 	s.account.Release()
 	return err
 }
@@ -40,15 +38,13 @@ func (s *Sorter) spill() (err error) {
 func (s *Sorter) writeRun(pieces func() (piece, error)) error {
 	var written run
 	err := engine.Parallel(s.task, pieces, func(p piece, out *engine.Output) error {
-		buffer := writeBuffers.Get().(*[]byte)
-		defer writeBuffers.Put(buffer)
 		var blocks run
-		for records := range p.blocks(math.MaxInt, buffer) {
+		if err := p.eachBlock(math.MaxInt, func(records row.Records, _ int) error {
 			block, err := s.file.WriteBytes(records)
-			if err != nil {
-				return err
-			}
 			blocks = append(blocks, block)
+			return err
+		}); err != nil {
+			return err
 		}
 		if err := out.Turn(); err != nil {
 			return err

@@ -2,8 +2,10 @@ package sorter
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/spill"
 )
 
 // entry stands for a record while it is sorted.
@@ -13,11 +15,15 @@ type entry struct {
 }
 
 const (
-	entrySize = 16
+	entrySize = int(unsafe.Sizeof(entry{}))
 	// fewEntries is the most for which insertion beats another digit.
 	fewEntries  = 24
 	widestDigit = 11
 )
+
+func newEntries(arena *spill.Arena, n int) []entry {
+	return unsafe.Slice((*entry)(unsafe.Pointer(unsafe.SliceData(arena.Bytes(n*entrySize)))), n)
+}
 
 // radix is a stable sort of entries, from the most significant digit down.
 type radix struct {

@@ -6,6 +6,8 @@ package sorter
 
 import (
 	"io"
+	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/gooseneck/gooseneck/pkg/engine"
@@ -27,6 +29,7 @@ type Sorter struct {
 
 	account *spill.Account
 	types   []row.Type
+	arena   spill.Arena // of held; rows are copied out of it before anyone else sees them
 	held    table
 	file    *spill.File
 	runs    []run
@@ -34,6 +37,9 @@ type Sorter struct {
 	pieces func() (piece, error) // nil until reading starts
 	ready  []row.Batch
 }
+
+// buffers holds records on their way to the arena or to disk.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // New makes a sorter by the keys of the listed columns, which must have values. Other columns may be lazy.
 func New(t *engine.Task, keys *row.Keys, columns []int) *Sorter {
@@ -75,7 +81,10 @@ func rising(keys *row.Vector) bool {
 }
 
 func (s *Sorter) pack(b row.Batch, keys *row.Vector, out *engine.Output) error {
-	packed := newChunk(b.Pack(keys))
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = b.Pack(keys, *buffer)
+	packed := newChunk(*buffer)
 	if err := out.Turn(); err != nil {
 		return err
 	}
@@ -87,11 +96,23 @@ func (s *Sorter) pack(b row.Batch, keys *row.Vector, out *engine.Output) error {
 			return err
 		}
 	}
+	packed.records = append(s.arena.Bytes(len(*buffer))[:0], *buffer...)
 	s.held.add(packed)
-	if s.account.Add(packed.memory()); s.account.Over() {
+	// Sorting will take two entries for each row.
+	if s.hold(s.arena.Size() + 2*entrySize*s.held.rows + chunkOverhead*len(s.held.chunks)); s.account.Over() {
 		return s.spill()
 	}
 	return nil
+}
+
+// hold sets the bytes in the account.
+func (s *Sorter) hold(size int) { s.account.Add(size - int(s.account.Held())) }
+
+// sortHeld sorts the records in memory, and gives a function that hands them out.
+func (s *Sorter) sortHeld() (func() (piece, error), error) {
+	entries, err := s.held.sortInParallel(s.task, &s.arena)
+	s.hold(s.arena.Size() + chunkOverhead*len(s.held.chunks))
+	return s.held.pieces(entries), err
 }
 
 func (s *Sorter) nextOrdered() (row.Batch, error) {
@@ -148,7 +169,7 @@ func (s *Sorter) startReading() (err error) {
 	switch {
 	case s.pieces != nil:
 	case s.runs == nil:
-		s.pieces, err = s.held.sortedPieces(s.task)
+		s.pieces, err = s.sortHeld()
 	default:
 		s.pieces, err = s.mergeRuns()
 	}
@@ -156,9 +177,10 @@ func (s *Sorter) startReading() (err error) {
 }
 
 func (s *Sorter) unpack(p piece) (batches []row.Batch) {
-	for records, rows := range p.blocks(s.task.BatchSize(), nil) {
-		batches = append(batches, records.Unpack(s.types, rows))
-	}
+	_ = p.eachBlock(s.task.BatchSize(), func(block row.Records, rows int) error {
+		batches = append(batches, slices.Clone(block).Unpack(s.types, rows))
+		return nil
+	})
 	return batches
 }
 
@@ -166,6 +188,7 @@ func (s *Sorter) unpack(p piece) (batches []row.Batch) {
 func (s *Sorter) Close() {
 	s.ordered.Close()
 	s.account.Release()
+	s.arena.Free()
 	s.file.Close()
 	*s = Sorter{task: s.task, keys: s.keys, columns: s.columns, ordered: s.ordered, account: s.account}
 }

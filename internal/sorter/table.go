@@ -2,12 +2,11 @@ package sorter
 
 import (
 	"io"
-	"iter"
-	"runtime"
 	"slices"
 
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/spill"
 )
 
 const (
@@ -17,6 +16,8 @@ const (
 	stripeRows = 64 << 10
 	// firstDigit is the number of bits by which all cores together split the entries.
 	firstDigit = 10
+	// chunkOverhead is about the bytes that a table needs to keep track of a chunk.
+	chunkOverhead = 64
 )
 
 // chunk is some records, in the order in which they came.
@@ -26,12 +27,6 @@ type chunk struct {
 }
 
 func newChunk(records row.Records) chunk { return chunk{records, surveyOf(records)} }
-
-// memory gives the bytes that keeping and sorting the records takes.
-func (c *chunk) memory() int {
-	const overhead = 128
-	return overhead + len(c.records) + len(c.records)/64 + 2*entrySize*c.rows
-}
 
 // table is records in memory.
 type table struct {
@@ -60,12 +55,12 @@ func (t *table) list(all []entry, p *prefixer, from, to int) []entry {
 	return all[t.starts[from]:n]
 }
 
-// sort gives the entries of the records in order.
-func (t *table) sort() []entry {
+// sort fills entries with those of the records, in order. It needs as much scratch.
+func (t *table) sort(entries, scratch []entry) []entry {
 	p := t.prefixer()
-	entries := t.list(make([]entry, t.rows), p, 0, len(t.chunks))
+	t.list(entries, p, 0, len(t.chunks))
 	r := radix{chunks: t.chunks, longestKey: t.longestKey}
-	r.sort(entries, make([]entry, t.rows), p.depth)
+	r.sort(entries, scratch, p.depth)
 	return entries
 }
 
@@ -77,9 +72,9 @@ type stripe struct {
 }
 
 // sortInParallel is sort on all cores.
-func (t *table) sortInParallel(task *engine.Task) ([]entry, error) {
+func (t *table) sortInParallel(task *engine.Task, arena *spill.Arena) ([]entry, error) {
 	if t.rows <= stripeRows {
-		return t.sort(), nil
+		return t.sort(newEntries(arena, t.rows), make([]entry, t.rows)), nil
 	}
 	var stripes []*stripe
 	for from := 0; from < len(t.chunks); {
@@ -87,7 +82,9 @@ func (t *table) sortInParallel(task *engine.Task) ([]entry, error) {
 		stripes, from = append(stripes, &stripe{from: from, to: to}), to
 	}
 	p := t.prefixer()
-	listed, sorted := make([]entry, t.rows), make([]entry, t.rows)
+	var scratch spill.Arena
+	defer scratch.Free()
+	listed, sorted := newEntries(&scratch, t.rows), newEntries(arena, t.rows)
 	const shift = 64 - firstDigit
 	if err := forEach(task, stripes, func(s *stripe) {
 		s.entries = t.list(listed, p, s.from, s.to)
@@ -142,71 +139,17 @@ func forEach[T any](task *engine.Task, items []T, work func(T)) error {
 	})
 }
 
-// sortedPieces sorts the table, and gives a function that hands it out in pieces of about a block.
-func (t *table) sortedPieces(task *engine.Task) (func() (piece, error), error) {
-	entries, err := t.sortInParallel(task)
-	chunks, rows := t.chunks, max(blockSize/(t.bytes/t.rows), 1)
+// pieces gives a function that hands out the table's sorted entries, about a block at a time.
+func (t *table) pieces(entries []entry) func() (piece, error) {
+	chunks, recordSize := t.chunks, t.bytes/t.rows
+	rows := max(blockSize/recordSize, 1)
 	return func() (piece, error) {
 		if len(entries) == 0 {
 			return piece{}, io.EOF
 		}
 		n := min(rows, len(entries))
-		p := piece{chunks, entries[:n]}
+		p := piece{chunks, entries[:n], recordSize}
 		entries = entries[n:]
 		return p, nil
-	}, err
-}
-
-// piece is the next records of the result, which any core may put together.
-type piece struct {
-	chunks  []row.Records
-	entries []entry // nil if all of the chunks belong to the piece, and have yet to be sorted
-}
-
-// blocks gives the records in order, in blocks of at most the given rows, each with its number of rows. They are
-// copied to buffer, where they last until the next block, or if that is nil to new memory.
-func (p piece) blocks(mostRows int, buffer *[]byte) iter.Seq2[row.Records, int] {
-	return func(yield func(row.Records, int) bool) {
-		entries := p.entries
-		if entries == nil {
-			var t table
-			for _, records := range p.chunks {
-				t.add(newChunk(records))
-			}
-			entries = t.sort()
-		}
-		for len(entries) > 0 {
-			rows, size := p.measure(entries[:min(len(entries), mostRows)])
-			var block []byte
-			if buffer == nil {
-				block = make([]byte, 0, size)
-			} else {
-				*buffer = slices.Grow((*buffer)[:0], size)
-				block = *buffer
-			}
-			for _, e := range entries[:rows] {
-				records := p.chunks[e.chunk][e.offset:]
-				block = append(block, records[:records.Size(0)]...)
-			}
-			if entries = entries[rows:]; !yield(block, rows) {
-				return
-			}
-		}
 	}
-}
-
-// measure gives how many of the records make a block, and their bytes. It also brings them into the cache: in a loop
-// this short the processor waits for many at once, which it cannot do while it copies.
-func (p piece) measure(entries []entry) (rows, size int) {
-	var touched byte
-	for _, e := range entries {
-		records := p.chunks[e.chunk][e.offset:]
-		n := records.Size(0)
-		touched += records[n/2] + records[n-1]
-		if rows, size = rows+1, size+n; size > blockSize+blockSize/4 {
-			break
-		}
-	}
-	runtime.KeepAlive(touched)
-	return rows, size
 }

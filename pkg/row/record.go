@@ -2,6 +2,7 @@ package row
 
 import (
 	"encoding/binary"
+	"slices"
 	"unsafe"
 
 	"github.com/cockroachdb/apd/v3"
@@ -14,7 +15,12 @@ import (
 // then text.
 type Records []byte
 
-const recordHead = 8
+const (
+	recordHead = 8
+	cellHead   = 1 + 8 + 4 // the most bytes that a cell has besides its text
+	shortText  = 32        // the most bytes that are moved without a call
+	cellWindow = cellHead + shortText
+)
 
 // The tag of a cell is 0 for a null. Otherwise its top bit is tagWord, and the rest is one of the others.
 const (
@@ -72,83 +78,63 @@ func recast[To, From int64 | float64](values []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
 }
 
-// Pack gives the rows as records, under the keys that [Keys.Encode] gave for them.
-func (b Batch) Pack(keys *Vector) Records {
+// Pack gives the rows as records, under the keys that [Keys.Encode] gave for them. It uses buffer if that is
+// large enough.
+func (b Batch) Pack(keys *Vector, buffer []byte) Records {
 	var all []cells
 	for _, v := range b.Columns {
 		all = v.appendCells(all)
 	}
-	places := make([]int, 2*b.Len)
-	cursors, ends := places[:b.Len], places[b.Len:]
+	most := len(keys.text) + b.Len*(recordHead+len(all)*cellHead) + cellWindow
 	for _, c := range all {
-		c.addSizes(ends)
+		most += (&Vector{spans: c.spans}).textSize()
 	}
-	total := 0
+	mustFitSpans(most)
+	records := Records(slices.Grow(buffer[:0], most)[:most])
+	at := 0
 	for i, key := range keys.spans {
-		cursors[i] = total
-		total += recordHead + int(key.End-key.Start) + len(all) + ends[i]
-		ends[i] = total
+		end := records.putCells(putText(records, at+recordHead, most, keys.text, key), all, i)
+		binary.LittleEndian.PutUint64(records[at:], uint64(end-at)|uint64(key.End-key.Start)<<32)
+		at = end
 	}
-	mustFitSpans(total)
-	records := make(Records, total)
-	for from := 0; from < b.Len; from += tileRows {
-		to := min(from+tileRows, b.Len)
-		for i := from; i < to; i++ {
-			at, key := cursors[i], keys.spans[i]
-			binary.LittleEndian.PutUint64(records[at:], uint64(ends[i]-at)|uint64(key.End-key.Start)<<32)
-			cursors[i] = putText(records, at+recordHead, ends[i], keys.text, key)
-		}
-		for n := range all {
-			all[n].write(records, cursors[:to], ends, from)
-		}
-	}
-	return records
+	return records[:at]
 }
 
-// tileRows is how many records are visited column by column at a time, so that they stay in the nearest cache.
-const tileRows = 128
-
-// addSizes adds what each cell takes after its tag.
-func (c *cells) addSizes(sizes []int) {
-	word := 8 * int(bit(c.words != nil))
-	for i := range sizes {
-		if c.nulls != nil && c.nulls[i] {
+// putCells writes the cells of row i at an offset, and gives the offset after them. It may spoil the bytes there.
+func (r Records) putCells(at int, all []cells, i int) int {
+	for n := range all {
+		c, cell := &all[n], (*[cellWindow]byte)(r[at:])
+		if i < len(c.nulls) && c.nulls[i] {
+			cell[0] = 0
+			at++
 			continue
 		}
-		size := 0
-		if c.spans != nil {
-			if size = int(c.spans[i].End - c.spans[i].Start); size >= tagLongText-tagText {
-				size += 4
-			}
+		tag, head := byte(0), 1
+		if i < len(c.words) {
+			binary.LittleEndian.PutUint64(cell[1:], uint64(c.words[i]))
+			tag, head = tagWord, 9
 		}
-		sizes[i] += word + size
-	}
-}
-
-func (c *cells) write(records Records, cursors, ends []int, from int) {
-	for i := from; i < len(cursors); i++ {
-		start := cursors[i]
-		at, tag := start+1, byte(0)
-		if c.nulls != nil && c.nulls[i] {
-			records[start], cursors[i] = 0, at
+		if at += head; i >= len(c.spans) {
+			cell[0] = tag | tagNoText
 			continue
 		}
-		if c.words != nil {
-			binary.LittleEndian.PutUint64(records[at:], uint64(c.words[i]))
-			at, tag = at+8, tagWord
-		}
-		if c.spans == nil {
-			records[start], cursors[i] = tag|tagNoText, at
+		start, size := int(c.spans[i].Start), int(c.spans[i].End-c.spans[i].Start)
+		cell[0] = tag | byte(size+tagText)
+		if size <= shortText && start+shortText <= len(c.text) {
+			from := unsafe.Add(unsafe.Pointer(unsafe.StringData(c.text)), start)
+			low, high := *(*[16]byte)(from), *(*[16]byte)(unsafe.Add(from, 16))
+			*(*[16]byte)(cell[head:]), *(*[16]byte)(cell[head+16:]) = low, high
+			at += size
 			continue
 		}
-		span := c.spans[i]
-		size := span.End - span.Start
 		if size >= tagLongText-tagText {
-			binary.LittleEndian.PutUint32(records[at:], size)
-			at, size = at+4, tagLongText-tagText
+			cell[0] = tag | tagLongText
+			binary.LittleEndian.PutUint32(r[at:], uint32(size))
+			at += 4
 		}
-		records[start], cursors[i] = tag|byte(size+tagText), putText(records, at, ends[i], c.text, span)
+		at += copy(r[at:], c.text[start:start+size])
 	}
+	return at
 }
 
 // Unpack gives the rows, of which there are n with columns of the given types. Their text stays in the records, which

@@ -1,0 +1,58 @@
+package sorter
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+var spareEntries = sync.Pool{New: func() any { return new([]entry) }}
+
+// piece is the next records of the result, which any core may put together.
+type piece struct {
+	chunks     []row.Records
+	entries    []entry // nil if all of the chunks belong to the piece, and have yet to be sorted
+	recordSize int     // on average
+}
+
+// eachBlock calls use with the records in order, in blocks of at most the given rows. A block lasts until use returns.
+func (p piece) eachBlock(mostRows int, use func(block row.Records, rows int) error) error {
+	if p.entries == nil {
+		var t table
+		for _, records := range p.chunks {
+			t.add(newChunk(records))
+		}
+		spare := spareEntries.Get().(*[]entry)
+		defer spareEntries.Put(spare)
+		*spare = slices.Grow((*spare)[:0], 2*t.rows)[:2*t.rows]
+		p.entries, p.recordSize = t.sort((*spare)[:t.rows], (*spare)[t.rows:]), t.bytes/t.rows
+	}
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	for entries := p.entries; len(entries) > 0; {
+		var rows int
+		*buffer, rows = p.gather((*buffer)[:0], entries[:min(len(entries), mostRows)])
+		if err := use(*buffer, rows); err != nil {
+			return err
+		}
+		entries = entries[rows:]
+	}
+	return nil
+}
+
+// gather appends records until they make a block, and gives how many that took. The records lie anywhere in memory, so
+// it asks for the next few while it copies the ones before.
+func (p piece) gather(block []byte, entries []entry) ([]byte, int) {
+	const ahead, mostPrefetched = 16, 256
+	for n, e := range entries {
+		if n%ahead == 0 && n+ahead < len(entries) {
+			prefetch(p.chunks, entries[n+ahead:min(n+2*ahead, len(entries))], min(p.recordSize, mostPrefetched))
+		}
+		records := p.chunks[e.chunk][e.offset:]
+		if block = append(block, records[:records.Size(0)]...); len(block) > blockSize+blockSize/4 {
+			return block, n + 1
+		}
+	}
+	return block, len(entries)
+}
