@@ -30,7 +30,7 @@ func init() { trans.Register[Sequence]("Sequence", "Add sequence") }
 // Plan implements [trans.Step].
 func (s *Sequence) Plan(p *trans.Planner) (engine.Operator, error) {
 	if !s.UseCounter {
-		return nil, trans.StartError(errors.New("it uses neither a counter nor a database sequence"))
+		return nil, trans.StartError(errors.New("<use_counter> is off, so it has no numbers to give"))
 	}
 	name, own := cmp.Or(s.Counter, s.Field), progression{s.Start, s.Step, s.Max}
 	shared := trans.Shared[sharedCounter](p, name)
