@@ -47,7 +47,7 @@ func untilSignalled(log *runlog.Logger, work func(context.Context) int, closeLog
 	}
 	number, _ := received.(syscall.Signal)
 	status := 128 + int(number)
-	cancel(fmt.Errorf("stopped by a signal (%v)", received))
+	cancel(fmt.Errorf("received a signal (%v)", received))
 	select {
 	case <-done:
 		return status
