@@ -163,5 +163,15 @@ func unexpected(s string, at int) error {
 	if at >= len(s) {
 		return errors.New("it ends too soon")
 	}
-	return fmt.Errorf("unexpected %q at character %d", firstCharacter(s[at:]), utf8.RuneCountInString(s[:at])+1)
+	return UnexpectedError{firstCharacter(s[at:]), utf8.RuneCountInString(s[:at]) + 1}
+}
+
+// UnexpectedError says at which character, counted from 1, a text stops fitting its mask.
+type UnexpectedError struct {
+	Character string
+	At        int
+}
+
+func (e UnexpectedError) Error() string {
+	return fmt.Sprintf("unexpected %q at character %d", e.Character, e.At)
 }

@@ -22,6 +22,8 @@ type Dialect struct {
 	Escape string
 	// KeepBlank makes an empty line a record.
 	KeepBlank bool
+	// SpacesAreBlank makes a line of spaces and tabs, with no separator, count as empty.
+	SpacesAreBlank bool
 	// PlainBreaks turns every line break inside a value into an LF.
 	PlainBreaks bool
 	// OneLine ends a record at every line break, even inside an enclosure.
@@ -203,6 +205,16 @@ func (d *Dialect) unescape(value []byte, inside bool) int {
 		value[at] = ' '
 	}
 	return n
+}
+
+// keeps reports whether a line is a record.
+func (d *Dialect) keeps(line []byte) bool {
+	return len(line) > 0 && line[0] > ' ' || d.keepsSpaced(line)
+}
+
+func (d *Dialect) keepsSpaced(line []byte) bool {
+	return d.KeepBlank || len(line) > 0 &&
+		(!d.SpacesAreBlank || len(bytes.TrimLeft(line, " \t")) > 0 || d.Separator != "" && bytes.Contains(line, []byte(d.Separator)))
 }
 
 // record finds the end of the record that starts at start, and the form and start of its last value.

@@ -105,7 +105,9 @@ func (r *Reader) fill() error {
 
 func (r *Reader) scan() scan {
 	if r.dialect.OneLine {
-		s, _ := (&Dialect{KeepBlank: r.dialect.KeepBlank}).scanByMasks(r.pending, 0)
+		lines := *r.dialect
+		lines.Enclosure = ""
+		s, _ := lines.scanByMasks(r.pending, 0)
 		s.ends = nil
 		return s
 	}

@@ -35,7 +35,7 @@ func (d *Dialect) scanByGrammar(text []byte) scan {
 			}
 			break
 		}
-		if end > s.whole || d.KeepBlank {
+		if d.keeps(text[s.whole:end]) {
 			s.records = append(s.records, row.Span{Start: uint32(s.whole), End: uint32(end)})
 		}
 		s.whole = afterBreak(text, end)
@@ -159,7 +159,7 @@ func (s *maskScan) addRecords(ends []uint16, at int) {
 	records, start := s.records, s.whole
 	for _, offset := range ends {
 		end := at + int(offset)
-		if end > start || s.KeepBlank {
+		if s.keeps(s.text[start:end]) {
 			records = append(records, row.Span{Start: uint32(start), End: uint32(end)})
 		}
 		start = afterBreak(s.text, end)

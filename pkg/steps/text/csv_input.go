@@ -37,7 +37,7 @@ func init() { trans.Register[CSVInput]("CsvInput", "CSV file input") }
 
 // Plan implements [trans.Step].
 func (s *CSVInput) Plan(p *trans.Planner) (engine.Operator, error) {
-	dialect := split.Dialect{Separator: s.Separator, Enclosure: s.Enclosure, MarkMissing: p.Rules.EmptyIsValue}
+	dialect := split.Dialect{Separator: s.Separator, Enclosure: s.Enclosure, SpacesAreBlank: len(s.Fields) > 1, MarkMissing: p.Rules.EmptyIsValue}
 	format := newTextFormat(p, compress.PackNone, s.Encoding, dialect)
 	r := &tableReader{
 		planner: p, format: format, header: s.Header, parallel: s.Parallel, addToResult: s.AddToResult,
@@ -50,7 +50,18 @@ func (s *CSVInput) Plan(p *trans.Planner) (engine.Operator, error) {
 		r.addField(f.field(s.Encoding), s.Lazy)
 	}
 	r.layout = func(h *header, first *split.Chunk) (splitter, error) {
-		return bySeparator(h, names), checkLayout(h, first, s.Separator, names)
+		// A header of one column over several fields is a title, and must not hide the other columns.
+		if h == nil || len(h.names) == 1 || len(names) == 0 {
+			return byPosition(len(names)), checkLayout(h, first, s.Separator, names)
+		}
+		order := h.columnsOf(names)
+		if n := slices.Index(order, -1); n >= 0 {
+			p.Log.Basicf("%s: the header has no column for field %q, which will be null", h.place, names[n])
+		}
+		return inOrder(order), checkLayout(h, first, s.Separator, names)
+	}
+	if p.HasErrorHop() {
+		r.reword = func(fault *row.Fault, f *row.Field, text string) { inKettlesWords(fault, f, p.Rules.Mask(*f), text) }
 	}
 	fields := r.fields
 	if r.addsFile {
@@ -88,13 +99,13 @@ func (s *CSVInput) planFiles(p *trans.Planner) func(*engine.Task) ([]tableFile, 
 	}
 }
 
-// bySeparator gives the splitter of a file that has the header h, or none.
-func bySeparator(h *header, fields []string) splitter {
-	// A header of one column over several fields is a title, and must not hide the other columns.
-	if h == nil || len(h.names) == 1 || len(fields) == 0 {
-		return func(c *split.Chunk, _ *row.Faults) ([]split.Column, bool) { return c.Columns(len(fields)), c.IsUTF8() }
-	}
-	order := h.columnsOf(fields)
+// byPosition gives the splitter that takes the first n columns.
+func byPosition(n int) splitter {
+	return func(c *split.Chunk, _ *row.Faults) ([]split.Column, bool) { return c.Columns(n), c.IsUTF8() }
+}
+
+// inOrder gives the splitter that takes the listed columns, with nulls for -1.
+func inOrder(order []int) splitter {
 	return func(c *split.Chunk, _ *row.Faults) ([]split.Column, bool) {
 		all, columns := c.Columns(slices.Max(order)+1), make([]split.Column, len(order))
 		for n, k := range order {

@@ -73,13 +73,15 @@ type fixedLayout struct {
 	width, lineWidth int
 }
 
-// rulerOf counts characters in a line that has too many bytes and just the right number of characters, as an editor
-// would have lined it up.
+// rulerOf counts characters in a line that fits the width only so, as an editor would have lined it up.
 func (l *fixedLayout) rulerOf(line string) split.Ruler {
-	if len(line) > l.width && len(line) != l.lineWidth {
-		if length := row.Length(line); length != len(line) && (length == l.width || length == l.lineWidth) {
-			return split.Characters()
-		}
+	if len(line) <= l.width || len(line) == l.lineWidth {
+		return l.ruler
+	}
+	most, used := max(l.width, l.lineWidth), strings.TrimRight(line, " ")
+	length := row.Length(line)
+	if length != len(line) && (length == l.width || length == most || len(used) > most && row.Length(used) <= most) {
+		return split.Characters()
 	}
 	return l.ruler
 }

@@ -63,6 +63,7 @@ func (r *inputReader) planFormat(version inputVersion) {
 	dialect := split.Dialect{KeepBlank: !r.SkipEmpty || r.Paged}
 	if r.separated = !strings.EqualFold(r.FileType, "Fixed"); r.separated {
 		dialect.Separator, dialect.Enclosure, dialect.Escape, dialect.PlainBreaks = r.Separator, r.Enclosure, r.Escape, true
+		dialect.SpacesAreBlank = len(r.Fields) > 1
 		dialect.OneLine = p.Vars.Enabled("KETTLE_COMPATIBILITY_TEXT_FILE_INPUT_USE_LENIENT_ENCLOSURE_HANDLING")
 	}
 	compression := compress.PackNone
@@ -71,7 +72,7 @@ func (r *inputReader) planFormat(version inputVersion) {
 	}
 	r.format = newTextFormat(p, cmp.Or(r.Compression, compression), r.Encoding, dialect)
 	if r.separated {
-		r.split = bySeparator(nil, make([]string, len(r.Fields)))
+		r.split = byPosition(len(r.Fields))
 		return
 	}
 	var layout []split.Extent

@@ -20,6 +20,8 @@ type tableReader struct {
 	records func(split.Source) chunks
 	// layout sees the header of a file, if it has one, and the first records after it.
 	layout func(h *header, first *split.Chunk) (splitter, error)
+	// reword, if set, may change the fault of a text that did not convert.
+	reword func(fault *row.Fault, f *row.Field, text string)
 
 	header, parallel, addToResult bool
 	addsFile, addsRowNumber       bool
@@ -147,7 +149,11 @@ func (r *tableReader) work(part tablePart, out *engine.Output) error {
 				continue
 			}
 		}
+		before := len(bad)
 		b.Columns[n] = r.parsers[n](text, &bad)
+		for k := before; k < len(bad) && r.reword != nil; k++ {
+			r.reword(&bad[k], f, f.Trim.Apply(text.Text(bad[k].Row)))
+		}
 	}
 	if r.addsFile {
 		b.Columns = append(b.Columns, row.Repeat(row.String, row.Text(part.file), b.Len))
