@@ -92,15 +92,7 @@ func (c *Call) operand(name string) trans.Column {
 // as reads an operand as a type, by the operand's own format.
 func (c *Call) as(name string, t row.Type) term { return c.convert(c.operand(name), t) }
 
-func (c *Call) convert(column trans.Column, t row.Type) term {
-	switch {
-	case column.Type != t:
-		return term{t, c.Planner.As(column, t)}
-	case t == row.String && column.Trim != row.TrimNone:
-		return valuesOf(column).then(t, func(v *row.Vector, _ *row.Faults) *row.Vector { return row.CutText(v, column.Trim.Bounds) })
-	}
-	return valuesOf(column)
-}
+func (c *Call) convert(column trans.Column, t row.Type) term { return term{t, c.Planner.As(column, t)} }
 
 // asResult converts by the mask and symbols of the result, in which its length plays no part.
 func (c *Call) asResult(t term) term {

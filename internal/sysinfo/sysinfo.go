@@ -80,7 +80,7 @@ func runItems() map[string]Item {
 
 		"copy of step":             count(func(p *trans.Planner) int64 { return int64(p.Copy) }),
 		"transformation name":      text(func(p *trans.Planner) string { return p.Transformation().Name }),
-		"transformation file name": text(func(p *trans.Planner) string { return p.Transformation().Path.URL() }),
+		"transformation file name": text(func(p *trans.Planner) string { return p.Transformation().Path.String() }),
 		"user modified":            text(func(p *trans.Planner) string { return p.Transformation().Root.Value("info", "modified_user") }),
 		"date modified":            fixed(row.Date, dateModified),
 		"kettle version":           version,

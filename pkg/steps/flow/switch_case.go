@@ -103,7 +103,7 @@ func newRouter(p *trans.Planner, f row.Field, contains bool) *router {
 }
 
 func (r *router) addCase(value row.Value, outlet *engine.Outlet) {
-	if !value.Valid {
+	if !value.Valid || r.field.Type == row.String && strings.TrimSpace(value.Text) == "" {
 		r.ofNull = r.extend(r.ofNull, outlet)
 		return
 	}
