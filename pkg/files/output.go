@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"io"
@@ -125,24 +126,20 @@ func (o *Output) copyRange(w io.Writer, start, end int64) error {
 	if o.temp != nil {
 		stored = []*io.SectionReader{io.NewSectionReader(o.temp, 0, o.size-int64(len(o.pending)))}
 	}
-	var buffer []byte
+	// One buffer joins the many small sections of a parked file. Hiding w's ReadFrom makes the copy use it.
+	joined := bufio.NewWriterSize(struct{ io.Writer }{w}, int(min(max(end-start, 1), 256<<10)))
 	for _, part := range stored {
 		if from, to := max(start, 0), min(end, part.Size()); from < to {
-			if buffer == nil {
-				buffer = make([]byte, min(o.size, 256<<10))
-			}
-			// Hiding w's ReadFrom makes the copy use this buffer.
-			if _, err := io.CopyBuffer(struct{ io.Writer }{w}, io.NewSectionReader(part, from, to-from), buffer); err != nil {
+			if _, err := joined.ReadFrom(io.NewSectionReader(part, from, to-from)); err != nil {
 				return err
 			}
 		}
 		start, end = start-part.Size(), end-part.Size()
 	}
-	if start = max(start, 0); start >= end {
-		return nil
+	if start = max(start, 0); start < end {
+		_, _ = joined.Write(o.pending[start:end]) // Flush gives its error
 	}
-	_, err := w.Write(o.pending[start:end])
-	return err
+	return joined.Flush()
 }
 
 // Commit puts what was written under the file's name, and ends the Output. If it fails, the old file is as it was.
