@@ -35,7 +35,7 @@ func decimals(rows int, nulls row.NullSet, bad *row.Faults, compute func(result 
 		}
 		result := &results[i]
 		err := compute(result, i)
-		if err == nil && max(result.Exponent, -result.Exponent) > mask.MaxDecimalDigits {
+		if err == nil && reach(result) > mask.MaxDecimalDigits {
 			err = errTooManyDigits()
 		}
 		if err != nil {
@@ -45,6 +45,11 @@ func decimals(rows int, nulls row.NullSet, bad *row.Faults, compute func(result 
 		result.Negative = result.Negative && result.Coeff.Sign() != 0 // Java has no minus zero
 	}
 	return row.Decimals(results, nulls.Marks())
+}
+
+// reach gives about how many places from its point the digits of d lie. Three digits take ten bits.
+func reach(d *apd.Decimal) int {
+	return max(d.Coeff.BitLen()*3/10+int(d.Exponent), -int(d.Exponent))
 }
 
 func errTooManyDigits() error {

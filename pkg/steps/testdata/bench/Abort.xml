@@ -1,0 +1,3 @@
+<step>
+  <type>Abort</type><from>Orders</from><row_threshold>${ROWS}</row_threshold>
+</step>

@@ -1,0 +1,3 @@
+<step>
+  <type>Delay</type><from>Orders</from><timeout>0</timeout>
+</step>

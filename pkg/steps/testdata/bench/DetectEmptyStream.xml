@@ -1,0 +1,3 @@
+<step>
+  <type>DetectEmptyStream</type><from>Orders</from>
+</step>

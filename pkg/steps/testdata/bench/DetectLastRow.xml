@@ -1,0 +1,3 @@
+<step>
+  <type>DetectLastRow</type><from>Orders</from><resultfieldname>last</resultfieldname>
+</step>

@@ -1,0 +1,9 @@
+<step>
+  <type>FilterRows</type><from>Orders</from>
+  <compare><condition><conditions>
+    <condition><leftvalue>status</leftvalue><function>=</function><value><type>String</type><text>shipped</text></value></condition>
+    <condition>
+      <operator>AND</operator><leftvalue>quantity</leftvalue><function>&gt;</function><value><type>Integer</type><text>5</text></value>
+    </condition>
+  </conditions></condition></compare>
+</step>

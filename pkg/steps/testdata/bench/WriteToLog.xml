@@ -1,0 +1,3 @@
+<step>
+  <type>WriteToLog</type><from>Orders</from><limitRows>Y</limitRows>
+</step>
