@@ -9,8 +9,8 @@
 //	_      bool   `kettle:"servlet_output,refused"`
 //
 // The kettle tag holds a path of tags, which match in any case; "|" separates spellings, of which the first present
-// counts; "." is the element itself; a "#" at the end of a list's path
-// stands for 0, 1, 2 and so on. After the path may come:
+// counts; "." is the element itself; a "#" at the end of a list's path stands for 0, 1, 2 and so on. After the path may
+// come:
 //
 //   - vars: variables are replaced in the value;
 //   - refused: any value but an empty one, N, 0 or the default is an error that names the setting;

@@ -31,6 +31,7 @@ func (t *Task) hasElasticInput(besides *Input) bool {
 
 // waitBuffering waits for a batch of wanted or for event, one of which is nil.
 func (t *Task) waitBuffering(wanted *Input, event <-chan struct{}) (row.Batch, error) {
+	t.graph.spread()
 	for {
 		watched := slices.DeleteFunc(slices.Clone(t.inputs), func(in *Input) bool {
 			return in != wanted && (!in.elastic || in.closed)

@@ -1,6 +1,6 @@
-// Package engine runs a graph of tasks: a goroutine for each copy of a step, and a channel of batches for each input.
-// It owns distribution, error hops, counters, cancellation and the moment at which outputs appear. It knows no step
-// and no XML.
+// Package engine runs a graph of tasks: a goroutine for each copy of a step, unless the run is tiny, and a channel of
+// batches for each input. It owns distribution, error hops, counters, cancellation and the moment at which outputs
+// appear. It knows no step and no XML.
 package engine
 
 import (
@@ -9,6 +9,7 @@ import (
 	"errors"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gooseneck/gooseneck/pkg/runlog"
 	"github.com/gooseneck/gooseneck/pkg/spill"
@@ -32,6 +33,8 @@ type Graph struct {
 	ctx         context.Context
 	cancel      context.CancelCauseFunc
 	stopSources context.CancelFunc
+	started     atomic.Int64 // how many of the tasks have been given a goroutine
+	running     sync.WaitGroup
 }
 
 // NewGraph starts an empty graph.
@@ -81,15 +84,7 @@ func (g *Graph) Run(ctx context.Context) error {
 		t.prepare(sources)
 	}
 
-	var running sync.WaitGroup
-	for n, t := range g.tasks {
-		if n < len(g.tasks)-1 {
-			running.Go(t.run)
-		} else {
-			t.run() // saves a goroutine, which counts in a loop of small runs
-		}
-	}
-	running.Wait()
+	g.runTasks()
 
 	for _, t := range g.tasks {
 		if cause := context.Cause(g.ctx); t.finished && (cause == nil || errors.Is(cause, ErrAborted)) {

@@ -177,8 +177,13 @@ func (in *Input) receive() (b row.Batch, err error) {
 }
 
 func (in *Input) wait() (row.Batch, error) {
-	if len(in.batches) == 0 && in.task.hasElasticInput(in) {
-		return in.task.waitBuffering(in, nil)
+	if len(in.batches) == 0 {
+		if in.open.Load() > 0 {
+			in.task.graph.spread()
+		}
+		if in.task.hasElasticInput(in) {
+			return in.task.waitBuffering(in, nil)
+		}
 	}
 	select {
 	case b, ok := <-in.batches:

@@ -122,6 +122,9 @@ func (t *Task) cross(link Link, b row.Batch) (err error) {
 		if part.Len == 0 {
 			continue
 		}
+		if len(in.batches) >= queuedBatches/2 {
+			t.graph.spread()
+		}
 		select {
 		case in.batches <- part:
 		case <-t.graph.ctx.Done():

@@ -223,6 +223,9 @@ func (t *Task) dropUnread() {
 		return in.closed
 	})
 	for len(open) > 0 {
+		if slices.ContainsFunc(open, func(in *Input) bool { return in.open.Load() > 0 }) {
+			t.graph.spread()
+		}
 		n, _, ok, err := receiveAny(t.graph.ctx, nil, open)
 		if err != nil {
 			return

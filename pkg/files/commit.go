@@ -67,13 +67,17 @@ func (o *Output) overwrite() error {
 }
 
 func (o *Output) commitAppend() error {
-	file, size, err := openLocked(o.target, appendFlags|os.O_CREATE)
+	// For reading too: to see how the file ends, and because on Windows a handle that only appends takes no lock.
+	file, size, err := openLocked(o.target, os.O_RDWR|os.O_APPEND|os.O_CREATE)
+	if errors.Is(err, fs.ErrPermission) { // a file can be open to appending alone
+		file, size, err = openLocked(o.target, os.O_WRONLY|os.O_APPEND|os.O_CREATE)
+	}
 	if err != nil {
 		return err
 	}
 	if size == 0 && len(o.header) > 0 {
 		_, err = file.Write(o.header)
-	} else if size > 0 && o.size > 0 && o.lacksLineEnd(size) {
+	} else if size > 0 && o.size > 0 && o.lacksLineEnd(file, size) {
 		_, err = file.Write(o.lineEnds[0])
 	}
 	if err == nil {
@@ -89,18 +93,13 @@ func (o *Output) commitAppend() error {
 }
 
 // lacksLineEnd reports whether the old file, of the given size, is known to stop in the middle of a line.
-func (o *Output) lacksLineEnd(size int64) bool {
+func (o *Output) lacksLineEnd(file *os.File, size int64) bool {
 	if len(o.lineEnds) == 0 {
 		return false
 	}
-	file, err := openPlain(o.target, os.O_RDONLY, 0)
-	if err != nil {
-		return false // a file can be open to appending alone
-	}
-	defer file.Close()
 	const longestLineEnd = 8 // CR LF in UTF-32
 	tail := make([]byte, min(size, longestLineEnd))
-	_, err = file.ReadAt(tail, size-int64(len(tail)))
+	_, err := file.ReadAt(tail, size-int64(len(tail)))
 	return err == nil && !slices.ContainsFunc(o.lineEnds, func(end []byte) bool { return bytes.HasSuffix(tail, end) })
 }
 

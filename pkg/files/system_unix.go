@@ -13,8 +13,6 @@ import (
 
 const errCrossDevice = unix.EXDEV
 
-const appendFlags = os.O_WRONLY | os.O_APPEND
-
 // openPlain opens a regular file without the five system calls in which os.OpenFile learns that it cannot poll it.
 func openPlain(name string, flags int, mode fs.FileMode) (*os.File, error) {
 	for {

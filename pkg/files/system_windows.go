@@ -11,9 +11,6 @@ import (
 
 const errCrossDevice = windows.ERROR_NOT_SAME_DEVICE
 
-// A handle that can only append cannot take a lock.
-const appendFlags = os.O_RDWR | os.O_APPEND
-
 func openPlain(name string, flags int, mode fs.FileMode) (*os.File, error) {
 	return os.OpenFile(name, flags, mode)
 }
