@@ -138,8 +138,10 @@ func roundFloat(x float64, places int64, mode Rounding) (float64, error) {
 func roundShort(x, scale float64, mode Rounding) float64 {
 	size := math.Abs(x)
 	units := math.Floor(size*scale + 0.5)
-	if nearest := units / scale; nearest != size {
-		if nearest > size {
+	// The product is off by less than 0.02, so only a value near a half needs a closer look to find its nearest unit.
+	isPlain := (mode == HalfCeiling || mode >= HalfUp) && math.Abs(size*scale-units) < 0.47
+	if !isPlain && units/scale != size {
+		if units/scale > size {
 			units--
 		}
 		if mode.awayFromZero(x < 0, cmp.Compare(size, (units+0.5)/scale), int64(units)&1 == 1) {

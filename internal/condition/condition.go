@@ -134,25 +134,38 @@ func (c *Condition) compileList(p *trans.Planner, find Finder) partTest {
 // first test decides cannot fail in the second.
 func either(first, second partTest, decisive bool) partTest {
 	return func(b row.Batch, settled []bool, bad *row.Faults) []bool {
-		marks := first(b, settled, bad)
-		for i, mark := range marks {
-			marks[i] = mark == decisive
+		decided := first(b, settled, bad)
+		if !decisive {
+			invert(decided)
 		}
-		for i, done := range settled {
-			marks[i] = bit(marks[i])|bit(done) != 0
-		}
+		merge(decided, settled, true)
 		var faults row.Faults
-		others := second(b, marks, &faults)[:len(marks)]
+		others := second(b, decided, &faults)
 		for _, fault := range faults {
-			if !marks[fault.Row] {
+			if !decided[fault.Row] {
 				*bad = append(*bad, fault)
 			}
 		}
-		for i, decided := range marks {
-			marks[i] = (bit(decided)|bit(others[i] == decisive) != 0) == decisive
+		if merge(decided, others, decisive); !decisive {
+			invert(decided)
 		}
-		return marks
+		return decided
 	}
+}
+
+// merge also marks the rows whose mark in others is want.
+func merge(marks, others []bool, want bool) {
+	marks = marks[:len(others)]
+	for i, other := range others {
+		marks[i] = bit(marks[i])|bit(other == want) != 0
+	}
+}
+
+func invert(marks []bool) []bool {
+	for i, mark := range marks {
+		marks[i] = !mark
+	}
+	return marks
 }
 
 func differ(first, second partTest) partTest {
@@ -166,13 +179,7 @@ func differ(first, second partTest) partTest {
 }
 
 func not(test partTest) partTest {
-	return func(b row.Batch, settled []bool, bad *row.Faults) []bool {
-		marks := test(b, settled, bad)
-		for i, mark := range marks {
-			marks[i] = !mark
-		}
-		return marks
-	}
+	return func(b row.Batch, settled []bool, bad *row.Faults) []bool { return invert(test(b, settled, bad)) }
 }
 
 func always(mark bool) partTest {

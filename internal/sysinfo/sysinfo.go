@@ -136,7 +136,7 @@ func resultItems() map[string]Item {
 		prefix + "nr lines updated":   count(func(p *trans.Planner) int64 { return p.Previous.Lines.Updated }),
 		prefix + "nr lines deleted":   count(func(p *trans.Planner) int64 { return p.Previous.Lines.Deleted }),
 		prefix + "nr lines rejected":  rejected,
-		prefix + "nr lines rejeted":   rejected, //nolint:misspell // older files spell it so
+		prefix + "nr lines rejeted":   rejected, // older files spell it so
 		prefix + "nr rows":            count(func(p *trans.Planner) int64 { return p.Previous.Rows.Len() }),
 		prefix + "nr files":           count(func(p *trans.Planner) int64 { return int64(len(p.Previous.Files.All())) }),
 		prefix + "nr files retrieved": count(func(*trans.Planner) int64 { return 0 }),  // no entry fetches files
