@@ -67,7 +67,7 @@ func (t *Turn) check() (usedVariables bool, err error) {
 }
 
 func recoverAs(err *error) {
-	if cause := recover(); cause != nil { //nolint:revive // it is only ever deferred
+	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("internal error: %v", cause)
 	}
 }

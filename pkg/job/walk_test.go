@@ -215,3 +215,22 @@ func TestCheck(t *testing.T) {
 		t.Errorf("calls %v", report.Calls)
 	}
 }
+
+// BenchmarkAddingFiles shows that a round costs the same however many files the result has.
+func BenchmarkAddingFiles(b *testing.B) {
+	for _, rounds := range []int{1000, 100_000} {
+		b.Run(fmt.Sprint(rounds), func(b *testing.B) {
+			j, call := jobtest.Case{Job: jobtest.XML(probes("a"), "Start > a + a")}.Load(b)
+			*run.Shared[action](call.Env, "") = func(_ context.Context, t *job.Turn) (bool, error) {
+				t.AddFile(t.Job.Path.Join(fmt.Sprint(t.Depth)), run.GeneralFile)
+				return t.Depth < rounds, nil
+			}
+			for b.Loop() {
+				if result, err := j.Run(b.Context(), call); len(result.Files.All()) != rounds {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*rounds), "ns/round")
+		})
+	}
+}

@@ -80,10 +80,7 @@ func List(declared []Declared, values Values) []string {
 }
 
 func masked(name, value string) string {
-	if value != "" && variables.IsSecret(name) {
-		return runlog.Masked
-	}
-	return new(runlog.Secrets).Mask(value)
+	return new(runlog.Secrets).Mask(variables.Shown(name, value))
 }
 
 // Undeclared returns a message for each given name that the file does not declare.

@@ -6,6 +6,7 @@ import (
 	"github.com/gooseneck/gooseneck/internal/charset"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/job"
+	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
 // WriteToFile writes a text to a file, and adds no line end.
@@ -21,6 +22,9 @@ func init() { job.Register[WriteToFile]("WRITE_TO_FILE", "Write to file") }
 
 // Check implements [job.Checker].
 func (w *WriteToFile) Check(*job.Turn) error {
+	if _, setLater := variables.FindReference(w.Encoding); setLater {
+		return nil
+	}
 	_, err := charset.Lookup(w.Encoding)
 	return err
 }

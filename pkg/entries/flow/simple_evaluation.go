@@ -82,7 +82,7 @@ func (s *SimpleEvaluation) firstValue(t *job.Turn) (string, error) {
 		if err == nil && column < 0 {
 			err = fmt.Errorf("the result rows have no field %q%s", s.Field, suggest.Hint(s.Field, r.Fields.Names()))
 		}
-		return r.Text(column), err //nolint:staticcheck // only the first row counts
+		return r.Text(column), err // only the first row counts
 	}
 	return "", errors.New("there are no result rows to test")
 }
