@@ -40,7 +40,7 @@ func (c Charset) decoder() transform.Transformer {
 	case c.IsUTF8():
 		return unicode.BOMOverride(transform.Nop)
 	default:
-		return unicode.BOMOverride(c.encoding.NewDecoder())
+		return unicode.BOMOverride(newDecoder(c.encoding))
 	}
 }
 

@@ -97,12 +97,14 @@ func (c *Chunk) Columns(n int) []Column {
 			columns[k].Missing = make([]bool, len(c.Records))
 		}
 	}
-	// A few records at a time, so that their text stays in the nearest cache from one column to the next.
-	var tile [128]row.Span
-	for from := 0; from < len(c.Records); from += len(tile) {
-		cursors := tile[:copy(tile[:], c.Records[from:])]
+	var t tile
+	for from := 0; from < len(c.Records); from += tileRows {
+		records := c.Records[from:min(from+tileRows, len(c.Records))]
+		for i, record := range records {
+			t.next[i], t.starts[i], t.limits[i] = record.Start, record.Start, record.End
+		}
 		for k := range columns {
-			c.take(&columns[k], from, cursors)
+			c.take(&t, &columns[k], from, from+len(records))
 		}
 	}
 	c.rewrite(columns)
@@ -129,28 +131,28 @@ func dropUnusedNulls(columns []Column) []Column {
 	return columns
 }
 
-// take moves the start of each cursor past one value, which it puts in the column from row from on.
-func (c *Chunk) take(column *Column, from int, cursors []row.Span) {
+// take moves each record of the tile past one value, which it puts in the column's rows from from up to to.
+func (c *Chunk) take(t *tile, column *Column, from, to int) {
+	spans, nulls := column.Spans[from:to], column.Nulls[from:to]
 	if column.Missing != nil {
-		for i, cursor := range cursors {
-			column.Missing[from+i] = cursor.Start > cursor.End
+		for i := range spans {
+			column.Missing[from+i] = t.next[i] > t.limits[i]
 		}
 	}
-	spans, nulls := column.Spans[from:], column.Nulls[from:]
 	if c.ends != nil {
 		enclosure := -1
 		if c.dialect.Enclosure != "" {
 			enclosure = int(c.dialect.Enclosure[0])
 		}
-		takeByMasks(spans, nulls, cursors, c.text, c.ends, enclosure)
+		takeByMasks(t, spans, nulls, c.text, c.ends, enclosure)
 		return
 	}
-	for i, cursor := range cursors {
-		span := row.Span{Start: cursor.End, End: cursor.End}
-		if cursor.Start <= cursor.End {
+	for i := range spans {
+		span := row.Span{Start: t.limits[i], End: t.limits[i]}
+		if t.next[i] <= t.limits[i] {
 			var next int
-			span, next = c.dialect.take(c.text[:cursor.End], int(cursor.Start))
-			cursors[i].Start = uint32(next)
+			span, next = c.dialect.take(c.text[:t.limits[i]], int(t.next[i]))
+			t.next[i] = uint32(next)
 		}
 		spans[i], nulls[i] = span, span.Start == span.End
 	}

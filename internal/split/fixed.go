@@ -129,7 +129,7 @@ func (r *FixedReader) Next() (*Chunk, error) {
 func (r *FixedReader) record() ([]byte, error) {
 	for want := r.width; ; {
 		text, err := r.text.Peek(want)
-		if err != nil && err != io.EOF && !errors.Is(err, bufio.ErrBufferFull) { //nolint:errorlint // a wrapped one is a fault
+		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
 			return nil, err
 		}
 		if len(text) > 0 && isBreak(text[0]) {

@@ -40,13 +40,24 @@ func zeroBytes(word uint64) uint64 {
 	return ^(word&low + low | word | low) * gather >> 56
 }
 
-// takeByMasksPortable moves the start of each cursor past one value, whose span it notes without its enclosures. The
-// byte at the end of each cursor must be in text, with its bit set in ends. No row depends on another and hardly a
-// branch on the data, so the processor works on several rows at once.
-func takeByMasksPortable(spans []row.Span, nulls []bool, cursors []row.Span, text, ends []byte, enclosure int) {
-	spans, nulls = spans[:len(cursors)], nulls[:len(cursors)]
-	for i, cursor := range cursors {
-		start := min(cursor.Start, cursor.End)
+const tileRows = 128
+
+// tile is how far the splitting of a few records has got. Their text stays in the nearest cache from one column to the
+// next, and as no record depends on another, the processor works on several at once.
+type tile struct {
+	next   [tileRows]uint32 // where the next value starts; past the limit if there is none
+	starts [tileRows]uint32 // the lesser of next and limits
+	limits [tileRows]uint32 // where the record ends: a byte of the text, whose bit is set in the ends
+
+	lengths [tileRows]uint32 // room for the assembly
+	firsts  [tileRows]byte   // likewise
+}
+
+// takeByMasksPortable moves the tile's records, from the given one on, past one value each. It notes the span of that
+// without its enclosures.
+func takeByMasksPortable(t *tile, from int, spans []row.Span, nulls []bool, text, ends []byte, enclosure int) {
+	for i := from; i < len(spans); i++ {
+		start := t.starts[i]
 		end := start
 		window := binary.LittleEndian.Uint64(ends[end/8:]) >> (end % 8)
 		for window == 0 {
@@ -54,7 +65,7 @@ func takeByMasksPortable(spans []row.Span, nulls []bool, cursors []row.Span, tex
 			window = binary.LittleEndian.Uint64(ends[end/8:])
 		}
 		end += uint32(bits.TrailingZeros64(window))
-		cursors[i].Start = end + 1
+		t.next[i], t.starts[i] = end+1, min(end+1, t.limits[i])
 		var width uint32
 		if int(text[start]) == enclosure {
 			width = 1

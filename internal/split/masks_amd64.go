@@ -19,13 +19,16 @@ func classify(blocks []block, text []byte, separator, enclosure byte) {
 //go:noescape
 func classifyAVX2(blocks []block, text []byte, separator, enclosure byte)
 
-func takeByMasks(spans []row.Span, nulls []bool, cursors []row.Span, text, ends []byte, enclosure int) {
-	if cpu.X86.HasBMI1 && cpu.X86.HasBMI2 {
-		takeByMasksBMI(spans[:len(cursors)], nulls[:len(cursors)], cursors, text, ends, enclosure)
-	} else {
-		takeByMasksPortable(spans, nulls, cursors, text, ends, enclosure)
+func takeByMasks(t *tile, spans []row.Span, nulls []bool, text, ends []byte, enclosure int) {
+	done := 0
+	if len(spans) >= 8 && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 {
+		done = min(len(spans), tileRows) &^ 7
+		takeByMasksAVX2(t, spans[:done], nulls[:done], text, ends, enclosure)
 	}
+	takeByMasksPortable(t, done, spans, nulls, text, ends, enclosure)
 }
 
+// takeByMasksAVX2 takes a multiple of 8 records, and at least 8.
+//
 //go:noescape
-func takeByMasksBMI(spans []row.Span, nulls []bool, cursors []row.Span, text, ends []byte, enclosure int)
+func takeByMasksAVX2(t *tile, spans []row.Span, nulls []bool, text, ends []byte, enclosure int)

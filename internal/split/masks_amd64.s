@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 // MASK stores the bits of the bytes in Y4 and Y5 that equal those of want.
@@ -52,57 +53,91 @@ done:
 	VZEROUPPER
 	RET
 
-// func takeByMasksBMI(spans []row.Span, nulls []bool, cursors []row.Span, text, ends []byte, enclosure int)
-TEXT ·takeByMasksBMI(SB), NOSPLIT, $0-128
-	MOVQ spans_base+0(FP), DI
-	MOVQ nulls_base+24(FP), R8
-	MOVQ cursors_base+48(FP), SI
-	MOVQ cursors_len+56(FP), R9
-	MOVQ text_base+72(FP), R10
-	MOVQ ends_base+96(FP), R11
-	MOVQ enclosure+120(FP), R12
+// MEASURE notes the length and the first byte of the value of record CX+n.
+#define MEASURE(n, further, found) \
+	MOVL    (tile_starts+4*n)(SI)(CX*4), AX; \
+	SHRXL   R12, AX, DX; \
+	ANDNL   AX, R13, BX; \
+	SHRXQ   BX, (R11)(DX*1), BX; \
+	TZCNTQ  BX, BX; \
+	JCS     further; \
+found: \
+	MOVL    BX, (tile_lengths+4*n)(SI)(CX*4); \
+	MOVBLZX (R10)(AX*1), AX; \
+	MOVB    AX, (tile_firsts+n)(SI)(CX*1)
+
+// FURTHER goes on where a value is longer than one word of the ends shows.
+#define FURTHER(further, found) \
+further: \
+	ADDL   $8, DX; \
+	TZCNTQ (R11)(DX*1), BX; \
+	JCS    further; \
+	LEAL   (BX)(DX*8), BX; \
+	SUBL   AX, BX; \
+	JMP    found
+
+// Loads are done one by one, as gathering is slower on many processors, and all arithmetic for 8 records at once.
+//
+// func takeByMasksAVX2(t *tile, spans []row.Span, nulls []bool, text, ends []byte, enclosure int)
+TEXT ·takeByMasksAVX2(SB), NOSPLIT, $0-112
+	MOVQ t+0(FP), SI
+	MOVQ spans_base+8(FP), DI
+	MOVQ spans_len+16(FP), R9
+	MOVQ nulls_base+32(FP), R8
+	MOVQ text_base+56(FP), R10
+	MOVQ ends_base+80(FP), R11
+	MOVL $3, R12
+	MOVL $-8, R13
 	XORL CX, CX
+
+measure:
+	MEASURE(0, further0, found0)
+	MEASURE(1, further1, found1)
+	MEASURE(2, further2, found2)
+	MEASURE(3, further3, found3)
+	ADDQ $4, CX
 	CMPQ CX, R9
-	JEQ  done
+	JNE  measure
 
-row:
-	MOVL    (SI)(CX*8), AX  // start
-	MOVL    4(SI)(CX*8), BX
-	CMPL    BX, AX
-	CMOVLCS BX, AX
-	MOVL    AX, DX
-	SHRL    $3, DX
-	MOVL    AX, BX
-	ANDL    $7, BX
-	SHRXQ   BX, (R11)(DX*1), BX
-	TZCNTQ  BX, BX
-	JCS     further
-	ADDL    AX, BX          // end
+	MOVQ         enclosure+104(FP), AX
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPEQD     Y9, Y9, Y9 // -1
+	XORL         CX, CX
 
-found:
-	LEAL    1(BX), DX
-	MOVL    DX, (SI)(CX*8)
-	MOVBLZX (R10)(AX*1), DX
-	XORL    R12, DX
-	CMPL    DX, $1          // carries for an enclosure
-	SBBL    DX, DX
-	SUBL    DX, AX
-	ADDL    DX, BX
-	CMPL    AX, BX
-	SETEQ   (R8)(CX*1)
-	SHLQ    $32, BX
-	ORQ     BX, AX
-	MOVQ    AX, (DI)(CX*8)
-	INCQ    CX
-	CMPQ    CX, R9
-	JNE     row
+finish:
+	VMOVDQU   tile_starts(SI)(CX*4), Y0
+	VPADDD    tile_lengths(SI)(CX*4), Y0, Y1
+	VPSUBD    Y9, Y1, Y2
+	VMOVDQU   Y2, tile_next(SI)(CX*4)
+	VPMINUD   tile_limits(SI)(CX*4), Y2, Y2
+	VMOVDQU   Y2, tile_starts(SI)(CX*4)
+	VPMOVZXBD tile_firsts(SI)(CX*1), Y3
+	VPCMPEQD  Y8, Y3, Y3 // -1 where enclosed
+	VPSUBD    Y3, Y0, Y0
+	VPADDD    Y3, Y1, Y1
 
-done:
+	VPUNPCKLDQ   Y1, Y0, Y4
+	VPUNPCKHDQ   Y1, Y0, Y5
+	VMOVDQU      X4, (DI)(CX*8)
+	VMOVDQU      X5, 16(DI)(CX*8)
+	VEXTRACTI128 $1, Y4, 32(DI)(CX*8)
+	VEXTRACTI128 $1, Y5, 48(DI)(CX*8)
+
+	VPCMPEQD     Y0, Y1, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPACKSSDW    X1, X0, X0
+	VPACKSSWB    X0, X0, X0
+	VPABSB       X0, X0
+	VMOVQ        X0, (R8)(CX*1)
+
+	ADDQ $8, CX
+	CMPQ CX, R9
+	JNE  finish
+	VZEROUPPER
 	RET
 
-further:
-	ADDL   $8, DX
-	TZCNTQ (R11)(DX*1), BX
-	JCS    further
-	LEAL   (BX)(DX*8), BX
-	JMP    found
+	FURTHER(further0, found0)
+	FURTHER(further1, found1)
+	FURTHER(further2, found2)
+	FURTHER(further3, found3)

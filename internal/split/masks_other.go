@@ -8,6 +8,6 @@ func classify(blocks []block, text []byte, separator, enclosure byte) {
 	classifyPortable(blocks, text, separator, enclosure)
 }
 
-func takeByMasks(spans []row.Span, nulls []bool, cursors []row.Span, text, ends []byte, enclosure int) {
-	takeByMasksPortable(spans, nulls, cursors, text, ends, enclosure)
+func takeByMasks(t *tile, spans []row.Span, nulls []bool, text, ends []byte, enclosure int) {
+	takeByMasksPortable(t, 0, spans, nulls, text, ends, enclosure)
 }

@@ -2,6 +2,7 @@ package split
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -25,15 +26,20 @@ func TestClassifyEqualsItsPortableTwin(t *testing.T) {
 }
 
 func TestTakeByMasksEqualsItsPortableTwin(t *testing.T) {
+	record := rapid.StringMatching(`((a{0,3}|b{50,140}|"[a,\n]{0,3}"),){1,4}\n`)
 	rapid.Check(t, func(t *rapid.T) {
-		text := []byte(rapid.StringMatching(`((a{0,3}|b{50,140}|"[a,\n]{0,3}")[,\n])+\n`).Draw(t, "text"))
+		text := []byte(strings.Join(rapid.SliceOfN(record, 7, 30).Draw(t, "records"), ""))
 		s, _ := (&Dialect{Separator: ",", Enclosure: `"`}).scanByMasks(text, 0)
-		n, cursors, twinCursors := len(s.records), s.records, slices.Clone(s.records)
-		for range 4 {
+		var own tile
+		for i, record := range s.records {
+			own.starts[i], own.limits[i] = record.Start, record.End
+		}
+		n, twin := len(s.records), own
+		for range 6 {
 			spans, nulls, twinSpans, twinNulls := make([]row.Span, n), make([]bool, n), make([]row.Span, n), make([]bool, n)
-			takeByMasks(spans, nulls, cursors, text, s.ends, '"')
-			takeByMasksPortable(twinSpans, twinNulls, twinCursors, text, s.ends, '"')
-			if !slices.Equal(spans, twinSpans) || !slices.Equal(nulls, twinNulls) {
+			takeByMasks(&own, spans, nulls, text, s.ends, '"')
+			takeByMasksPortable(&twin, 0, twinSpans, twinNulls, text, s.ends, '"')
+			if !slices.Equal(spans, twinSpans) || !slices.Equal(nulls, twinNulls) || own.next != twin.next {
 				t.Fatalf("got %v %v, want %v %v", spans, nulls, twinSpans, twinNulls)
 			}
 		}

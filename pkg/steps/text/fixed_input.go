@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/segmentio/asm/ascii"
+
 	"github.com/gooseneck/gooseneck/internal/compress"
 	"github.com/gooseneck/gooseneck/internal/split"
 	"github.com/gooseneck/gooseneck/pkg/engine"
@@ -75,7 +77,7 @@ type fixedLayout struct {
 
 // rulerOf counts characters in a line that fits the width only so, as an editor would have lined it up.
 func (l *fixedLayout) rulerOf(line string) split.Ruler {
-	if len(line) <= l.width || len(line) == l.lineWidth {
+	if len(line) <= l.width || len(line) == l.lineWidth || ascii.ValidString(line) {
 		return l.ruler
 	}
 	most, used := max(l.width, l.lineWidth), strings.TrimRight(line, " ")

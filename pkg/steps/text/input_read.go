@@ -161,7 +161,7 @@ func (r *inputReader) work(part inputPart, out *engine.Output) error {
 
 // complete repeats values, and adds the columns that were not read. It must see the batches in order.
 func (r *inputReader) complete(b row.Batch, file *openFile) row.Batch {
-	columns := append(filelist.Columns(r.passed, file.passed, b.Len), b.Columns...)
+	columns := slices.Concat(filelist.Columns(r.passed, file.passed, b.Len), b.Columns)
 	for n, c := range r.columns {
 		if c.Repeat {
 			columns[len(r.passed)+n] = c.repeat(b.Columns[n])
@@ -177,8 +177,8 @@ func (r *inputReader) complete(b row.Batch, file *openFile) row.Batch {
 		columns = append(columns, rowNumbers(before+1, b.Len))
 	}
 	r.sent, file.rows = r.sent+int64(b.Len), file.rows+int64(b.Len)
-	b.Columns = append(columns, filelist.Columns(r.details, file.details, b.Len)...)
-	return b
+	b.Columns = columns
+	return b.With(filelist.Columns(r.details, file.details, b.Len)...)
 }
 
 func (r *inputReader) badFile(part inputPart, out *engine.Output) error {

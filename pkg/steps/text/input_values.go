@@ -74,7 +74,7 @@ func (c *inputColumn) read(chunk *split.Chunk, column split.Column, isUTF8 bool,
 	if c.Default == "" || !slices.ContainsFunc(column.Spans, func(s row.Span) bool { return s.Start == s.End }) {
 		return values
 	}
-	filled := row.NewBuilder(c.Field.Type, values.Len())
+	filled := row.NewBuilder(c.Type, values.Len())
 	for i, span := range column.Spans {
 		if span.Start != span.End {
 			filled.Append(values.Value(i))
@@ -82,7 +82,7 @@ func (c *inputColumn) read(chunk *split.Chunk, column split.Column, isUTF8 bool,
 		}
 		filled.Append(c.fallback)
 		if c.fallbackErr != nil {
-			*bad = append(*bad, row.Fault{Row: i, Field: c.Field.Name, Place: texts.Place(i), Err: c.fallbackErr})
+			*bad = append(*bad, row.Fault{Row: i, Field: c.Name, Place: texts.Place(i), Err: c.fallbackErr})
 		}
 	}
 	return filled.Vector()
@@ -94,7 +94,7 @@ func (c *inputColumn) repeat(v *row.Vector) *row.Vector {
 		return v
 	}
 	if v.Nulls() != nil {
-		filled := row.NewBuilder(c.Field.Type, v.Len())
+		filled := row.NewBuilder(c.Type, v.Len())
 		for i := range v.Len() {
 			if !v.IsNull(i) {
 				c.last = v.Value(i)

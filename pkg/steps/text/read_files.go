@@ -1,6 +1,7 @@
 package text
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -73,6 +74,9 @@ func (f *textFormat) read(t *engine.Task, path files.Path, use func(split.Source
 		}
 		if f.compression == compress.PackNone {
 			content = progressReader{content, t}
+		}
+		if !f.charset.IsUTF8() {
+			content = bufio.NewReaderSize(content, 64<<10) // the decoder asks for a few lines at a time
 		}
 		source.Reader = f.charset.Reader(content)
 		return use(source)

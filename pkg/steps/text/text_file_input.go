@@ -9,29 +9,29 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
-// TextFileInput reads files of separated or fixed-width values, plain or compressed, and can pass over headers,
+// FileInput reads files of separated or fixed-width values, plain or compressed, and can pass over headers,
 // footers and other lines that are not data.
-type TextFileInput struct {
+type FileInput struct {
 	textInput
 	LengthIn string `kettle:"length" oneof:"Characters,Bytes" default:"Characters" inject:"LENGTH"` // unit of fixed positions and lengths
 }
 
-// OldTextFileInput is Text file input as it was before Kettle 6. It differs in that a String that equals its null text
+// OldFileInput is Text file input as it was before Kettle 6. It differs in that a String that equals its null text
 // becomes empty, not null.
-type OldTextFileInput struct{ textInput }
+type OldFileInput struct{ textInput }
 
 func init() {
-	trans.Register[TextFileInput]("TextFileInput", "Text file input")
-	trans.Register[OldTextFileInput]("OldTextFileInput", "Text file input (deprecated)")
+	trans.Register[FileInput]("TextFileInput", "Text file input")
+	trans.Register[OldFileInput]("OldTextFileInput", "Text file input (deprecated)")
 }
 
 // Plan implements [trans.Step].
-func (s *TextFileInput) Plan(p *trans.Planner) (engine.Operator, error) {
+func (s *FileInput) Plan(p *trans.Planner) (engine.Operator, error) {
 	return s.plan(p, inputVersion{countsBytes: strings.EqualFold(s.LengthIn, "Bytes") && s.Encoding != "", exactNull: true})
 }
 
 // Plan implements [trans.Step].
-func (s *OldTextFileInput) Plan(p *trans.Planner) (engine.Operator, error) {
+func (s *OldFileInput) Plan(p *trans.Planner) (engine.Operator, error) {
 	return s.plan(p, inputVersion{})
 }
 
