@@ -20,7 +20,7 @@ func (a *Aggregate) Cumulative() *Cumulative { return &Cumulative{Aggregate: a} 
 // Next gives the result for each value so far. ranks has the number of each row within its run, from 1.
 func (c *Cumulative) Next(values Values, ranks []int64, bad *row.Faults) *row.Vector {
 	v := values.vector
-	out := row.NewBuilder(c.Type, v.Len())
+	out, counts := row.NewBuilder(c.Type, v.Len()), make([]int64, v.Len())
 	for i, rank := range ranks {
 		if rank == 1 {
 			c.integer, c.number, c.count = 0, 0, 0
@@ -30,12 +30,15 @@ func (c *Cumulative) Next(values Values, ranks []int64, bad *row.Faults) *row.Ve
 			bad.Add(i, c.Subject.Name, err)
 		}
 		out.Append(result)
+		counts[i] = c.count
+	}
+	if c.Type == row.BigNumber && c.Kind == CumulativeAverage {
+		return decimalAverages(out.Vector(), counts, bad)
 	}
 	return out.Vector()
 }
 
 func (c *Cumulative) advance(v *row.Vector, i int) (row.Value, error) {
-	average := c.Kind == CumulativeAverage
 	switch {
 	case v.IsNull(i):
 	case v.Type() == row.BigNumber:
@@ -52,13 +55,13 @@ func (c *Cumulative) advance(v *row.Vector, i int) (row.Value, error) {
 		c.number, c.count = c.number+v.Floats()[i], c.count+1
 	}
 	switch {
-	case c.Type == row.BigNumber:
-		return decimalResult(&c.total, average)
 	case c.count == 0:
 		return row.Value{}, nil
+	case c.Type == row.BigNumber:
+		return row.Decimal(&c.sum), nil // an average is divided later, a column at a time
 	case c.Type == row.Integer:
 		return row.Int(c.integer), nil
-	case average:
+	case c.Kind == CumulativeAverage:
 		return row.Float(c.number / float64(c.count)), nil
 	default:
 		return row.Float(c.number), nil

@@ -7,7 +7,9 @@ import (
 
 	"github.com/cockroachdb/apd/v3"
 
+	"github.com/gooseneck/gooseneck/internal/arith"
 	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/spill"
 )
 
 // cells is a state of fixed size for each group, which starts as the zero T.
@@ -15,7 +17,7 @@ type cells[T any] struct{ of []T }
 
 func (c *cells[T]) grow(groups int) {
 	if groups > cap(c.of) {
-		c.of = slices.Grow(c.of, max(groups, 2*cap(c.of))-len(c.of))
+		c.of = append(spill.Scattered[T](max(groups, 2*cap(c.of)))[:0], c.of...)
 	}
 	c.of = c.of[:max(groups, len(c.of))]
 }
@@ -176,49 +178,29 @@ func addDecimal(t *total[apd.Decimal], d *apd.Decimal) error {
 }
 
 func (s *decimalSum) results(start, end int) (*row.Vector, error) {
-	out := row.NewBuilder(row.BigNumber, end-start)
-	for g := start; g < end; g++ {
-		value, err := decimalResult(&s.of[g], s.average)
-		if err != nil {
-			return nil, err
-		}
-		out.Append(value)
+	sums, counts := row.NewBuilder(row.BigNumber, end-start), make([]int64, end-start)
+	for n := range counts {
+		t := &s.of[start+n]
+		sums.Append(row.Value{Decimal: &t.sum, Valid: t.count > 0})
+		counts[n] = t.count
 	}
-	return out.Vector(), nil
+	if !s.average {
+		return sums.Vector(), nil
+	}
+	var bad row.Faults
+	averages := decimalAverages(sums.Vector(), counts, &bad)
+	if len(bad) > 0 {
+		return nil, bad[0].Err
+	}
+	return averages, nil
 }
 
-func decimalResult(t *total[apd.Decimal], average bool) (row.Value, error) {
-	switch {
-	case t.count == 0:
-		return row.Value{}, nil
-	case !average:
-		return row.Decimal(&t.sum), nil
+func decimalAverages(sums *row.Vector, counts []int64, bad *row.Faults) *row.Vector {
+	divisors := make([]apd.Decimal, len(counts))
+	for n, count := range counts {
+		divisors[n].SetInt64(count)
 	}
-	mean, err := divide(&t.sum, t.count)
-	return row.Decimal(mean), err
-}
-
-// divide divides as Kettle does: exactly where the quotient ends, and else to 34 digits.
-func divide(sum *apd.Decimal, count int64) (*apd.Decimal, error) {
-	quotient, divisor := new(apd.Decimal), apd.New(count, 0)
-	const longestEnding = 64 // digits that dividing by an int64 can add to a quotient that ends
-	context := apd.BaseContext.WithPrecision(uint32(sum.NumDigits()) + longestEnding)
-	context.Rounding = apd.RoundHalfEven
-	condition, err := context.Quo(quotient, sum, divisor)
-	if condition.Inexact() {
-		context.Precision = 34
-		_, err = context.Quo(quotient, sum, divisor)
-		return quotient, err
-	}
-	quotient.Reduce(quotient)
-	if err == nil && (quotient.Exponent >= 0 || quotient.Exponent > sum.Exponent) {
-		exponent := sum.Exponent
-		if quotient.Exponent >= 0 {
-			exponent = 0
-		}
-		_, err = apd.BaseContext.WithPrecision(context.Precision+uint32(max(quotient.Exponent, 0))).Quantize(quotient, quotient, exponent)
-	}
-	return quotient, err
+	return arith.Division{}.Divide(sums, row.Decimals(divisors, sums.Nulls()), bad)
 }
 
 // deviation follows Welford's method, which keeps its accuracy for values that are large and close together.

@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/cockroachdb/apd/v3"
@@ -14,7 +15,8 @@ import (
 type wordExtreme struct {
 	cells[extreme]
 	*Aggregate
-	flip uint64 // turns a signed word into its rank, and back
+	flip    uint64 // turns a signed word into its rank, and back
+	scratch []int64
 }
 
 type extreme struct {
@@ -30,27 +32,38 @@ func newWordExtreme(a *Aggregate) *wordExtreme {
 }
 
 func (w *wordExtreme) add(groups []int32, v Values) error {
-	extremes, nulls, flip := w.of, v.vector.Nulls(), w.flip
-	note := func(i int, word int64) {
-		if e := &extremes[groups[i]]; nulls != nil && nulls[i] {
-			e.hasNull = true
-		} else {
-			e.rank, e.hasValue = max(e.rank, uint64(word)^flip), true
-		}
-	}
-	if w.Type != row.Number {
-		for i, n := range v.vector.Ints() {
-			note(i, n)
+	extremes, nulls, flip, words := w.of, v.vector.Nulls(), w.flip, w.words(v.vector)
+	if nulls == nil {
+		for i, g := range groups[:len(words)] {
+			e := &extremes[g]
+			e.rank, e.hasValue = max(e.rank, uint64(words[i])^flip), true
 		}
 		return nil
 	}
-	for i, x := range v.vector.Floats() {
+	for i, g := range groups {
+		if e := &extremes[g]; nulls[i] {
+			e.hasNull = true
+		} else {
+			e.rank, e.hasValue = max(e.rank, uint64(words[i])^flip), true
+		}
+	}
+	return nil
+}
+
+// words gives the values as signed words in the same order.
+func (w *wordExtreme) words(v *row.Vector) []int64 {
+	if w.Type != row.Number {
+		return v.Ints()
+	}
+	w.scratch = slices.Grow(w.scratch[:0], v.Len())
+	words := w.scratch[:v.Len()]
+	for i, x := range v.Floats() {
 		if math.IsNaN(x) {
 			x = math.NaN() // the one above all Numbers, as in Java
 		}
-		note(i, mirror(int64(math.Float64bits(x))))
+		words[i] = mirror(int64(math.Float64bits(x)))
 	}
-	return nil
+	return words
 }
 
 // mirror turns the bits of a Number into a signed word that has the same order, and back.

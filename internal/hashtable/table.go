@@ -162,7 +162,7 @@ func (t *Table) keep(keys *Keys, i int32) {
 }
 
 func (t *Table) grow() {
-	slots := make([]slot, max(leastSlots, 2*len(t.slots)))
+	slots := spill.Scattered[slot](max(leastSlots, 2*len(t.slots)))
 	mask := uint64(len(slots) - 1)
 	for _, s := range t.slots {
 		if s.entry == 0 {

@@ -20,8 +20,12 @@ func newSlab(size int) slab {
 	if err != nil {
 		return slab{bytes: make([]byte, size)}
 	}
-	_ = unix.Madvise(bytes, unix.MADV_HUGEPAGE) // small pages are only slower
+	adviseHugePages(bytes)
 	return slab{bytes, true, -shiftMemoryLimit(-int64(size))}
+}
+
+func adviseHugePages(bytes []byte) {
+	_ = unix.Madvise(bytes, unix.MADV_HUGEPAGE) // small pages are only slower
 }
 
 func (s slab) free() {

@@ -7,3 +7,5 @@ type slab struct{ bytes []byte }
 func newSlab(size int) slab { return slab{make([]byte, size)} }
 
 func (slab) free() {}
+
+func adviseHugePages([]byte) {}

@@ -41,7 +41,7 @@ func (l *lookup) join(t *engine.Task, entries, rows partition.Source, sink parti
 				ids[i] = id - hashtable.Missing
 			}
 			b.Columns = b.Columns[:len(b.Columns)-l.keys]
-			b.Batch = b.With(values.Take(ids).Columns...)
+			b.Batch = b.With(values.TakeScattered(ids).Columns...)
 			return sink(b, out)
 		})
 	}
@@ -106,7 +106,8 @@ func (x *index) add(b row.Batch, parts *partition.Split, out *engine.Output) err
 	}
 	// The entries count twice, for the moment in which they are gathered into one batch, whose text has a limit.
 	outgrown := x.table.Outgrows(x.account, 2*(x.size+8*len(x.latest))) || x.size > math.MaxInt32
-	if outgrown && len(x.latest) > 1 {
+	// Two keys may never part: a null whole number has the hash of 0.
+	if outgrown && len(x.latest) > 2 {
 		return x.spill(parts)
 	}
 	return nil

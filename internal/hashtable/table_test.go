@@ -1,0 +1,54 @@
+package hashtable
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+func TestTableAgreesWithAMap(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		typ := rapid.SampledFrom([]row.Type{row.Integer, row.Number}).Draw(t, "type")
+		collide := typ == row.Number && rapid.Bool().Draw(t, "collide")
+		hasher := NewHasher(&row.Rules{}, row.Fields{row.NewField("key", typ)})
+		var table Table
+		model := map[int]int32{}
+		for _, keys := range rapid.SliceOf(rapid.SliceOf(rapid.IntRange(-1, 200))).Draw(t, "batches") {
+			column := row.NewBuilder(typ, len(keys))
+			for _, key := range keys {
+				column.Append(row.Value{Int: int64(key), Float: float64(key), Valid: key >= 0})
+			}
+			hashed := hasher.Hash(row.Batch{Len: len(keys)}.With(column.Vector()))
+			if collide {
+				clear(hashed.Hashes)
+			}
+			var wantFound, wantIDs, wantAdded []int32
+			for _, key := range keys {
+				id, ok := model[key]
+				if !ok {
+					id = Missing
+				}
+				wantFound = append(wantFound, id)
+			}
+			for i, key := range keys {
+				if _, ok := model[key]; !ok {
+					model[key], wantAdded = int32(len(model)), append(wantAdded, int32(i))
+				}
+				wantIDs = append(wantIDs, model[key])
+			}
+			if found := table.Find(hashed); !slices.Equal(found, wantFound) {
+				t.Fatalf("found %v, want %v", found, wantFound)
+			}
+			if ids, added := table.Insert(hashed); !slices.Equal(ids, wantIDs) || !slices.Equal(added, wantAdded) {
+				t.Fatalf("inserted as %v, new %v; want %v and %v", ids, added, wantIDs, wantAdded)
+			}
+			if rapid.IntRange(0, 9).Draw(t, "reset") == 9 {
+				table.Reset()
+				clear(model)
+			}
+		}
+	})
+}

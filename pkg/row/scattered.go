@@ -1,0 +1,48 @@
+package row
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+// cachedText is about as much text as stays in a core's cache.
+const cachedText = 256 << 10
+
+// TakeScattered is [Batch.Take] for rows from all over a large batch. It copies their text together, since whoever
+// reads it later would wait for the memory of each value in turn, whereas a short loop waits for many at once.
+func (b Batch) TakeScattered(rows []int32) Batch {
+	taken := b.Take(rows)
+	for _, v := range taken.Columns {
+		if len(v.text) > cachedText {
+			v.copyText()
+		}
+	}
+	return taken
+}
+
+// copyText gives a vector that is still being made a text of its own.
+func (v *Vector) copyText() {
+	const word = 16
+	source, size := unsafe.Slice(unsafe.StringData(v.text), len(v.text)), 0
+	var touched byte
+	for _, span := range v.spans {
+		size += int(span.End - span.Start)
+		touched += source[min(int(span.Start), len(source)-1)]
+	}
+	runtime.KeepAlive(touched)
+	if size > len(source) {
+		return // a few long values, taken many times
+	}
+	text, at := make([]byte, size+word), 0
+	for i, span := range v.spans {
+		start, length := int(span.Start), int(span.End-span.Start)
+		if length <= word && start+word <= len(source) {
+			*(*[word]byte)(text[at:]) = *(*[word]byte)(source[start:]) // one move; the next value overwrites the excess
+		} else {
+			copy(text[at:], source[start:start+length])
+		}
+		v.spans[i] = Span{uint32(at), uint32(at + length)}
+		at += length
+	}
+	v.text, v.place = Freeze(text[:size]), nil
+}
