@@ -41,18 +41,33 @@ func (p piece) eachBlock(mostRows int, use func(block row.Records, rows int) err
 	return nil
 }
 
-// gather appends records until they make a block, and gives how many that took. The records lie anywhere in memory, so
-// it asks for the next few while it copies the ones before.
+// gather appends records until they make a block, and gives how many that took.
 func (p piece) gather(block []byte, entries []entry) ([]byte, int) {
-	const ahead, mostPrefetched = 16, 256
 	for n, e := range entries {
-		if n%ahead == 0 && n+ahead < len(entries) {
-			prefetch(p.chunks, entries[n+ahead:min(n+2*ahead, len(entries))], min(p.recordSize, mostPrefetched))
-		}
+		lookAhead(p.chunks, entries, n, p.recordSize)
 		records := p.chunks[e.chunk][e.offset:]
 		if block = append(block, records[:records.Size(0)]...); len(block) > blockSize+blockSize/4 {
 			return block, n + 1
 		}
 	}
 	return block, len(entries)
+}
+
+// stride is how many records are asked for at once.
+const stride = 16
+
+// lookAhead is for a loop that is at entry n, and reads the first size bytes of each record. The records lie anywhere in
+// memory, so it asks for the next few while the loop works on the ones before.
+func lookAhead(chunks []row.Records, entries []entry, n, size int) {
+	if n%stride == 0 {
+		prefetchStride(chunks, entries[n:], n == 0, size)
+	}
+}
+
+func prefetchStride(chunks []row.Records, rest []entry, first bool, size int) {
+	const mostBytes = 256 // past this the processor reads ahead by itself
+	if rest = rest[:min(2*stride, len(rest))]; !first {
+		rest = rest[min(stride, len(rest)):]
+	}
+	prefetch(chunks, rest, min(size, mostBytes))
 }

@@ -47,6 +47,7 @@ func (r *radix) sort(entries, scratch []entry, depth int) {
 				return
 			}
 			for n, e := range entries {
+				lookAhead(r.chunks, entries, n, row.RecordHead+depth+8)
 				entries[n].prefix = word(r.key(e), depth)
 			}
 			depth += 8

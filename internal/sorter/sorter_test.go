@@ -34,20 +34,24 @@ func numbered(keys []string) (batches []row.Batch) {
 	return batches
 }
 
-func filled(t *engine.Task, batches []row.Batch) (*sorter.Sorter, error) {
-	s := sorter.New(t, new(row.Rules).Keys(row.Fields{row.NewField("key", row.String)}), []int{0})
+func byKey(t *engine.Task) *sorter.Sorter {
+	return sorter.New(t, new(row.Rules).Keys(row.Fields{row.NewField("key", row.String)}), []int{0})
+}
+
+func fill(s *sorter.Sorter, batches []row.Batch) error {
 	for _, b := range batches {
 		if err := s.Add(b); err != nil {
-			return s, err
+			return err
 		}
 	}
-	return s, nil
+	return nil
 }
 
 func positions(batches []row.Batch, memory *spill.Budget, pull bool) (got []int64, err error) {
 	err = inTask(context.Background(), memory, func(t *engine.Task) error {
-		s, err := filled(t, batches)
+		s := byKey(t)
 		defer s.Close()
+		err := fill(s, batches)
 		for err == nil && pull {
 			var b row.Batch
 			if b, err = s.Next(); err == nil {
@@ -104,8 +108,11 @@ func TestStopsWhenCancelled(t *testing.T) {
 	defer cancel()
 	var seen error
 	_ = inTask(ctx, nil, func(task *engine.Task) error {
-		s, _ := filled(task, numbered([]string{"b", "a"}))
+		s := byKey(task)
 		defer s.Close()
+		if err := fill(s, numbered([]string{"b", "a"})); err != nil {
+			return err
+		}
 		cancel()
 		seen = s.Each(func(row.Batch, *engine.Output) error { return io.ErrUnexpectedEOF })
 		return nil

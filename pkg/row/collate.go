@@ -73,48 +73,46 @@ func eachIn(ranges [][2]rune, visit func(rune)) {
 	}
 }
 
-// latinWeights spares the commonest characters the map.
-var latinWeights = sync.OnceValue(func() (table *[0x180][]weight) {
-	table = new([0x180][]weight)
+// asciiWeights spares the commonest characters the map. Those that count for nothing have the zero weight.
+var asciiWeights = sync.OnceValue(func() *[utf8.RuneSelf]weight {
+	var table [utf8.RuneSelf]weight
 	for r := range table {
-		table[r] = weights()[rune(r)]
+		if parts := weights()[rune(r)]; parts != nil {
+			table[r] = parts[0]
+		}
 	}
-	return table
+	return &table
 })
 
 // appendCollationKey writes the letters, then as the strength asks the accents, the forms and the text itself.
 func appendCollationKey(dst []byte, s string, strength int) []byte {
-	latin := latinWeights()
-	all := make([]weight, 0, 64)
+	ascii := asciiWeights()
+	accents, forms := make([]byte, 0, 128), make([]byte, 0, 128)
 	for i, r := range s {
-		var parts []weight
-		if int(r) < len(latin) {
-			parts = latin[r]
+		if r < utf8.RuneSelf && ascii[r].letter != 0 {
+			dst, accents, forms = append(dst, ascii[r].letter), append(accents, 1), append(forms, ascii[r].form)
+			continue
 		}
-		if parts == nil {
-			var known bool
-			if parts, known = weights()[r]; !known {
-				dst = appendUnknownLetter(dst, s[i:])
-				all = append(all, weight{letter: unknownLetter})
-			}
+		if r == ' ' {
+			accents, forms = append(accents, ascii[r].accent+1), append(forms, 0)
+			continue
+		}
+		parts, known := weights()[r]
+		if !known {
+			dst, accents, forms = appendUnknownLetter(dst, s[i:]), append(accents, 1), append(forms, 0)
 		}
 		for _, w := range parts {
-			if all = append(all, w); w.letter != 0 {
+			if accents, forms = append(accents, w.accent+1), append(forms, w.form); w.letter != 0 {
 				dst = append(dst, w.letter)
 			}
 		}
 	}
 	dst = append(dst, 0)
 	if strength >= 1 {
-		for _, w := range all {
-			dst = append(dst, w.accent+1)
-		}
-		dst = append(dst, 0)
+		dst = append(append(dst, accents...), 0)
 	}
 	if strength >= 2 {
-		for _, w := range all {
-			dst = append(dst, w.form)
-		}
+		dst = append(dst, forms...)
 	}
 	if strength >= 3 {
 		dst = append(appendTextKey(dst, s), 0)

@@ -136,7 +136,11 @@ func valueKey(f Field) Formatter {
 		}
 	case f.Type != String:
 		return func(dst []byte, v *Vector, i int) []byte {
-			return append(binary.BigEndian.AppendUint32(dst, uint32(len(v.Text(i)))), v.Text(i)...)
+			dst = binary.BigEndian.AppendUint32(dst, uint32(len(v.Text(i))))
+			for _, c := range []byte(v.Text(i)) {
+				dst = append(dst, c^0x80) // Java's bytes have a sign
+			}
+			return dst
 		}
 	case f.Collate:
 		strength := f.Strength

@@ -15,8 +15,10 @@ import (
 // then text.
 type Records []byte
 
+// RecordHead is the bytes of a record before its key.
+const RecordHead = 8
+
 const (
-	recordHead = 8
 	cellHead   = 1 + 8 + 4 // the most bytes that a cell has besides its text
 	shortText  = 32        // the most bytes that are moved without a call
 	cellWindow = cellHead + shortText
@@ -35,7 +37,7 @@ func (r Records) Size(at int) int { return int(binary.LittleEndian.Uint32(r[at:]
 
 // Key gives the key of the record that starts at an offset.
 func (r Records) Key(at int) []byte {
-	return r[at+recordHead:][:binary.LittleEndian.Uint32(r[at+4:])]
+	return r[at+RecordHead:][:binary.LittleEndian.Uint32(r[at+4:])]
 }
 
 // cells is one cell of every record. A column takes one, or two if its values do not fit a word.
@@ -85,7 +87,7 @@ func (b Batch) Pack(keys *Vector, buffer []byte) Records {
 	for _, v := range b.Columns {
 		all = v.appendCells(all)
 	}
-	most := len(keys.text) + b.Len*(recordHead+len(all)*cellHead) + cellWindow
+	most := len(keys.text) + b.Len*(RecordHead+len(all)*cellHead) + cellWindow
 	for _, c := range all {
 		most += (&Vector{spans: c.spans}).textSize()
 	}
@@ -93,7 +95,7 @@ func (b Batch) Pack(keys *Vector, buffer []byte) Records {
 	records := Records(slices.Grow(buffer[:0], most)[:most])
 	at := 0
 	for i, key := range keys.spans {
-		end := records.putCells(putText(records, at+recordHead, most, keys.text, key), all, i)
+		end := records.putCells(putText(records, at+RecordHead, most, keys.text, key), all, i)
 		binary.LittleEndian.PutUint64(records[at:], uint64(end-at)|uint64(key.End-key.Start)<<32)
 		at = end
 	}
@@ -143,7 +145,7 @@ func (r Records) Unpack(types []Type, n int) Batch {
 	cursors := make([]uint32, n)
 	at := 0
 	for i := range cursors {
-		cursors[i] = uint32(at + recordHead + len(r.Key(at)))
+		cursors[i] = uint32(at + RecordHead + len(r.Key(at)))
 		at += r.Size(at)
 	}
 	b := Batch{Columns: make([]*Vector, len(types)), Len: n}

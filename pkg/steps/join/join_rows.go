@@ -10,9 +10,9 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
-// JoinRows gives every combination of one row from each input that meets a condition. The fields of the main step
+// CartesianProduct gives every combination of one row from each input that meets a condition. The fields of the main step
 // come first, and the rows of the others are held.
-type JoinRows struct {
+type CartesianProduct struct {
 	Main      string              `kettle:"main" inject:"MAIN_STEP"`              // step whose rows are not held; empty for the first
 	Condition condition.Condition `kettle:"compare>condition"`                    // what a combination must meet; empty passes all
 	Injected  string              `kettle:"compare>condition" inject:"CONDITION"` // the condition as XML text, when injected
@@ -22,10 +22,10 @@ type JoinRows struct {
 	_ string `kettle:"cache_size,inert" inject:"MAX_CACHE_SIZE"`
 }
 
-func init() { trans.Register[JoinRows]("JoinRows", "Join rows (cartesian product)") }
+func init() { trans.Register[CartesianProduct]("JoinRows", "Join rows (cartesian product)") }
 
 // Plan implements [trans.Step].
-func (s *JoinRows) Plan(p *trans.Planner) (engine.Operator, error) {
+func (s *CartesianProduct) Plan(p *trans.Planner) (engine.Operator, error) {
 	steps := p.PreviousSteps()
 	if len(steps) == 0 {
 		return func(*engine.Task) error { return nil }, nil
@@ -84,9 +84,11 @@ func (c *crossing) bind(name string) trans.Column {
 	return trans.Column{Field: c.fields[at], Index: slices.Index(c.tested, place)}
 }
 
+// batchesInShare is about how many batches of combinations come from the main rows that a core takes at a time.
+const batchesInShare = 16
+
 func (c *crossing) run(t *engine.Task) error {
-	// A core takes as many rows of the main input at a time as give about this many combinations.
-	share := 16 * t.BatchSize()
+	share := batchesInShare * t.BatchSize()
 	factors := make([]factor, len(c.inputs))
 	empty := false
 	for n := 1; n < len(c.inputs); n++ {
@@ -124,19 +126,16 @@ func (c *crossing) run(t *engine.Task) error {
 }
 
 func (c *crossing) cross(t *engine.Task, factors []factor, out *engine.Output) error {
-	// The few rows that pass a strict condition are sent together. Until then the core need not wait for its turn.
+	// Sending waits for the core's turn, so the rows are held back until the share is done.
 	var passed []row.Batch
-	rows := 0
 	send := func() error {
-		if len(passed) == 0 {
-			return nil
+		for _, b := range passed {
+			if err := out.Send(b); err != nil {
+				return err
+			}
 		}
-		b := passed[0]
-		if len(passed) > 1 {
-			b = row.Concat(passed)
-		}
-		passed, rows = nil, 0
-		return out.Send(b)
+		passed = nil
+		return nil
 	}
 	combinations := newProduct(c.layouts, c.nesting, t.BatchSize(), func(sides []productSide) error {
 		b, err := c.passing(sides, factors[0].batch)
@@ -144,9 +143,9 @@ func (c *crossing) cross(t *engine.Task, factors []factor, out *engine.Output) e
 			return err
 		}
 		if b.Len > 0 {
-			passed, rows = append(passed, b), rows+b.Len
+			passed = append(passed, b)
 		}
-		if rows >= t.BatchSize()/2 || len(passed) >= 32 {
+		if len(passed) > batchesInShare {
 			return send()
 		}
 		return t.Context().Err()

@@ -1,6 +1,8 @@
 package join
 
 import (
+	"slices"
+
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/spill"
@@ -163,14 +165,16 @@ func (p *product) varyWithin(f factor, factors []factor, inputs []int) error {
 // addRun adds combinations in which one input goes through consecutive rows and the others stay on theirs.
 func (p *product) addRun(moving, count int) {
 	for n := range p.sides {
-		rows, i, step := p.sides[n].rows, p.sides[n].current, int32(0)
+		side := &p.sides[n]
+		start, i, step := len(side.rows), side.current, int32(0)
 		if n == moving {
 			step = 1
 		}
-		for range count {
-			rows, i = append(rows, i), i+step
+		side.rows = slices.Grow(side.rows, count)[:start+count]
+		added := side.rows[start:]
+		for k := range added {
+			added[k], i = i, i+step
 		}
-		p.sides[n].rows = rows
 	}
 }
 
