@@ -176,6 +176,7 @@ func (c *Chunk) rewrite(columns []Column) {
 		}
 		span := &columns[k].Spans[i]
 		done = span.End
-		span.End = span.Start + uint32(c.dialect.unescape(c.text[span.Start:span.End], true))
+		from := max(at-1, span.Start) // a doubled enclosure is marked at its second half
+		span.End = from + uint32(c.dialect.unescape(c.text[from:span.End], true))
 	}
 }
