@@ -49,8 +49,8 @@ type tile struct {
 	starts [tileRows]uint32 // the lesser of next and limits
 	limits [tileRows]uint32 // where the record ends: a byte of the text, whose bit is set in the ends
 
-	lengths [tileRows]uint32 // room for the assembly
-	firsts  [tileRows]byte   // likewise
+	lengths [tileRows]uint32 //nolint:unused // room for the assembly
+	firsts  [tileRows]byte   //nolint:unused // likewise
 }
 
 // takeByMasksPortable moves the tile's records, from the given one on, past one value each. It notes the span of that

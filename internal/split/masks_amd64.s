@@ -91,6 +91,7 @@ TEXT ·takeByMasksAVX2(SB), NOSPLIT, $0-112
 	XORL CX, CX
 
 measure:
+	PREFETCHT0 1024(DI)(CX*8) // the spans of the next tile, which are in no cache yet
 	MEASURE(0, further0, found0)
 	MEASURE(1, further1, found1)
 	MEASURE(2, further2, found2)
