@@ -1,0 +1,43 @@
+// Package samples_test runs the samples as the README does.
+package samples_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gooseneck/gooseneck/internal/cli"
+)
+
+// kitchen runs a sample's job, and gives the folder of its results.
+func kitchen(t *testing.T, sample string, args ...string) string {
+	t.Helper()
+	out := t.TempDir()
+	var log strings.Builder
+	process := cli.Process{Stdout: &log, Stderr: &log, Getenv: func(name string) string { return map[string]string{"KETTLE_HOME": out}[name] }}
+	if status := cli.Main(cli.Kitchen(), append(args, "-file="+sample+"/main.kjb", "-param:OUT="+out), process); status != 0 {
+		t.Fatalf("status %d:\n%s", status, &log)
+	}
+	return out
+}
+
+func expect(t *testing.T, folder, name, want string) {
+	t.Helper()
+	if got, err := os.ReadFile(filepath.Join(folder, name)); err != nil || string(got) != want {
+		t.Errorf("%s has\n%s\nwant\n%s\n%v", name, got, want, err)
+	}
+}
+
+func TestCleanOrders(t *testing.T) {
+	out := kitchen(t, "clean-orders", "-param:MIN_AMOUNT=100")
+	expect(t, out, "orders.csv", `order_id,customer,city,amount,ordered_on
+1001,Acme Tools,London,120.50,2024-01-03
+1003,Blue Bakery,Unknown,310.25,2024-01-05
+1007,East Books,Tehran,264.00,2024-01-09
+`)
+	expect(t, out, "rejects.csv", `order_id,customer,city,amount,ordered_on,reason,field
+1004,café müller,göttingen,twelve,05/01/2024,"""twelve"" is not a Number under mask 0.00 (unexpected ""t"" at character 1)",amount
+1006,delta textiles,chennai,1729,31/02/2024,"""31/02/2024"" is not a Date under mask dd/MM/yyyy (there is no day 31 in February 2024)",ordered_on
+`)
+}
