@@ -33,6 +33,8 @@ type Graph struct {
 	ctx         context.Context
 	cancel      context.CancelCauseFunc
 	stopSources context.CancelFunc
+	owner       *Task // see RunInside
+	safeStop    atomic.Bool
 	started     atomic.Int64 // how many of the tasks have been given a goroutine
 	running     sync.WaitGroup
 }
@@ -79,6 +81,9 @@ func (g *Graph) Run(ctx context.Context) error {
 	sources, stopSources := context.WithCancel(g.ctx)
 	defer stopSources()
 	g.stopSources = stopSources
+	if g.owner != nil {
+		defer context.AfterFunc(g.owner.ctx, stopSources)()
+	}
 	g.markElastic()
 	for _, t := range g.tasks {
 		t.prepare(sources)
@@ -88,7 +93,7 @@ func (g *Graph) Run(ctx context.Context) error {
 
 	for _, t := range g.tasks {
 		if cause := context.Cause(g.ctx); t.finished && (cause == nil || errors.Is(cause, ErrAborted)) {
-			if err := t.publish(); err != nil {
+			if err := g.release(t); err != nil {
 				t.Counters.Errors.Add(1)
 				g.discard()
 				return &Failure{t, err}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"io"
 	"slices"
 	"sync/atomic"
@@ -25,7 +26,8 @@ type Input struct {
 	received  int64
 	decoders  []columnDecoder
 	elastic   bool
-	backlog   *spill.List // what an elastic input received while its task waited for something else
+	interrupt <-chan struct{} // see EachUntil
+	backlog   *spill.List     // what an elastic input received while its task waited for something else
 }
 
 type columnDecoder struct {
@@ -191,6 +193,8 @@ func (in *Input) wait() (row.Batch, error) {
 			return b, io.EOF
 		}
 		return b, nil
+	case <-in.interrupt:
+		return row.Batch{}, context.Canceled
 	case <-in.task.ctx.Done():
 		return row.Batch{}, in.task.ctx.Err()
 	}

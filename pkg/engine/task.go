@@ -90,7 +90,10 @@ func (t *Task) Stage(output Staged) { t.staged = append(t.staged, output) }
 func (t *Task) Abort() { t.graph.cancel(ErrAborted) }
 
 // StopSources ends the tasks that have no input, and lets the rows that are on their way run through.
-func (t *Task) StopSources() { t.graph.stopSources() }
+func (t *Task) StopSources() {
+	t.graph.safeStop.Store(true)
+	t.graph.stopSources()
+}
 
 // Sleep waits for d, or until the task has to stop.
 func (t *Task) Sleep(d time.Duration) error {

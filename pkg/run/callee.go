@@ -10,11 +10,11 @@ import (
 
 // Callee is the settings that say which job or transformation to run. Embed it in an entry or a step.
 type Callee struct {
-	Method    string `kettle:"specification_method"`                       // filename, rep_name or rep_ref
-	File      string `kettle:"filename,vars"`                              // the file; its extension may be left out
-	Name      string `kettle:"transname|jobname|trans_name|job_name,vars"` // its name in the repository
-	Folder    string `kettle:"directory|directory_path,vars"`              // its folder in the repository, or on disk
-	Reference string `kettle:"trans_object_id|job_object_id"`              // its id in a file repository
+	Method    string `kettle:"specification_method"`                                           // filename, rep_name or rep_ref
+	File      string `kettle:"filename,vars" inject:"FILE_NAME"`                               // the file; its extension may be left out
+	Name      string `kettle:"transname|jobname|trans_name|job_name,vars" inject:"TRANS_NAME"` // its name in the repository
+	Folder    string `kettle:"directory|directory_path,vars" inject:"DIRECTORY_PATH"`          // its folder in the repository, or on disk
+	Reference string `kettle:"trans_object_id|job_object_id"`                                  // its id in a file repository
 }
 
 // Locate finds the file, in the run's repository if there is one, and else on disk. A relative name is tried from the

@@ -101,16 +101,22 @@ func (e *Env) Connect(name string) error {
 // inRepository gives a name as a path from a repository's root, out of which it cannot lead.
 func inRepository(name string) string { return path.Clean("/" + strings.ReplaceAll(name, `\`, "/")) }
 
+// Source gives where the job or transformation of a name is stored, whether it exists or not.
+func (r *Repository) Source(folder, name string, kind Extension) Source {
+	name, _ = kind.cut(name)
+	folder, name = path.Split(inRepository(folder + "/" + name))
+	return Source{Path: r.root.Join(folder + name + string(kind)), Folder: path.Clean(folder)}
+}
+
 // Find gives the job or transformation of a name in a folder such as /sales. The name may have its extension.
 // The error for one that is missing matches fs.ErrNotExist.
 func (r *Repository) Find(folder, name string, kind Extension) (Source, error) {
-	name, _ = kind.cut(name)
-	folder, name = path.Split(inRepository(folder + "/" + name))
-	source := Source{Path: r.root.Join(folder + name + string(kind)), Folder: path.Clean(folder)}
+	source := r.Source(folder, name, kind)
 	if source.Path.Exists() {
 		return source, nil
 	}
-	names, err := r.Names(folder, kind)
+	name, _ = kind.cut(source.Path.Base())
+	names, err := r.Names(source.Folder, kind)
 	if err != nil {
 		return Source{}, err
 	}

@@ -80,6 +80,13 @@ func (r *Rows) Append(b row.Batch) error {
 	return r.batches.Append(b)
 }
 
+// Close frees the rows at once, for one who knows that no result holds them any more.
+func (r *Rows) Close() {
+	if r != nil {
+		r.batches.Close()
+	}
+}
+
 // Spoil makes reading the rows give an error. Like Append, it is for the maker of the set.
 func (r *Rows) Spoil(err error) { r.spoilt = err }
 

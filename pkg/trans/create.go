@@ -22,7 +22,7 @@ type writtenFile struct {
 // it is an error if one would replace what another wrote.
 func (p *Planner) Create(path files.Path, options files.WriteOptions) (*files.Output, error) {
 	if !options.Append {
-		err := p.plan.outcome.written.update(path, func(file *writtenFile) error {
+		err := p.plan.shareOutcome().written.update(path, func(file *writtenFile) error {
 			other := file.replacer
 			file.replacer = p
 			return p.clash(other, path)
@@ -81,7 +81,7 @@ type stagedFile struct {
 }
 
 func (s *stagedFile) Commit() error {
-	return s.planner.plan.outcome.written.update(s.Path(), func(file *writtenFile) error {
+	return s.planner.plan.shareOutcome().written.update(s.Path(), func(file *writtenFile) error {
 		if s.replaces && file.committer != nil {
 			if s.givesWay {
 				s.Discard()

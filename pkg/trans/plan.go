@@ -28,6 +28,8 @@ type Plan struct {
 	*Transformation
 	// Planned has one item for each step that runs, each after those that feed it.
 	Planned []*PlannedStep
+	// Quiet leaves it to the caller to log the error of the run.
+	Quiet bool
 
 	call    run.Call // with the transformation's own variables and frame
 	options Options
@@ -36,7 +38,8 @@ type Plan struct {
 	steps   map[*StepNode]*PlannedStep
 	report  *run.Report // nil unless checking
 	outcome outcome
-	shared  map[sharedKey]any // see Shared
+	nesting
+	shared map[sharedKey]any // see Shared
 }
 
 // Vars gives the variables of the run, which its steps may set.
@@ -86,11 +89,13 @@ func (t *Transformation) plan(call run.Call, options Options, report *run.Report
 	if err := call.CheckDepth(); err != nil {
 		return nil, t.Errorf(0, "%w", err)
 	}
+	given := call
 	call.Vars, call.Log = t.Scope(call), call.Log.Named(t.Name)
 	call.Caller = &run.Frame{Name: t.Name, Source: t.Source, Started: time.Now(), Vars: call.Vars, Caller: call.Caller}
 	plan := &Plan{
 		Transformation: t, call: call, options: options, rules: row.RulesFrom(call.Env.Global.Get),
 		graph: engine.NewGraph(call.Env.Engine), steps: make(map[*StepNode]*PlannedStep, len(t.Steps)), report: report,
+		nesting: nesting{given: given},
 	}
 	if t.refusal != nil {
 		if err := plan.note(run.SeverityError, t.refusal); err != nil {

@@ -21,7 +21,7 @@ type outcome struct {
 
 // AddResultFile adds a file to the transformation's result, in place of an earlier entry for it. The operator calls it.
 func (p *Planner) AddResultFile(path files.Path, kind run.FileType, comment string) {
-	o := &p.plan.outcome
+	o := p.plan.shareOutcome()
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	file := run.File{Path: path, Type: kind, Origin: p.Name, Parent: p.plan.Name, Comment: comment, Added: time.Now()}
@@ -31,7 +31,7 @@ func (p *Planner) AddResultFile(path files.Path, kind run.FileType, comment stri
 // AddResultRows adds decoded rows to the transformation's result. The operator calls it. Even an empty batch makes
 // the result replace the rows of the job.
 func (p *Planner) AddResultRows(fields row.Fields, b row.Batch) error {
-	o := &p.plan.outcome
+	o := p.plan.shareOutcome()
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	if o.rows.Len() == 0 {

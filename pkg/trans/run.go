@@ -25,7 +25,7 @@ func (plan *Plan) Run(ctx context.Context) (run.Result, error) {
 	plan.call.Log.Basicf("Dispatching started for transformation [%s]", plan.Name)
 	err := plan.start(ctx)
 	if err == nil {
-		err = plan.runGraph(ctx)
+		err = plan.runGraph(func() error { return plan.graph.Run(ctx) })
 	}
 	aborted := err == engine.ErrAborted //nolint:errorlint // a child's abort, wrapped in a step's error, is a failure
 	if aborted {
@@ -55,18 +55,20 @@ func (plan *Plan) start(ctx context.Context) error {
 
 func (p *Planner) logged(err error) error {
 	err = p.step.Wrap(err)
-	p.Log.Errorf("%v", err)
+	if !p.plan.Quiet {
+		p.Log.Errorf("%v", err)
+	}
 	return err
 }
 
-func (plan *Plan) runGraph(ctx context.Context) error {
+func (plan *Plan) runGraph(runTasks func() error) error {
 	for _, task := range plan.graph.Tasks() {
 		task.OnEnd = logSummary
 	}
 	if observer := plan.call.Env.Observer; observer != nil {
 		defer observer.Started(plan.Name, plan.graph.Tasks())()
 	}
-	err := plan.graph.Run(ctx)
+	err := runTasks()
 	if failure, ok := errors.AsType[*engine.Failure](err); ok {
 		for _, step := range plan.Planned {
 			if n := slices.Index(step.Tasks(), failure.Task); n >= 0 {
