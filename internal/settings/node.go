@@ -14,7 +14,10 @@
 //
 //   - vars: variables are replaced in the value;
 //   - refused: any value but an empty one, N, 0 or the default is an error that names the setting;
-//   - inert: the setting cannot change a result here, such as the size of a buffer.
+//   - inert: the setting cannot change a result here, such as the size of a buffer;
+//   - anew: injection replaces the list, where it would otherwise write over its items one by one.
+//
+// The inject tag lists Kettle's keys for the setting. A "!" before a key says that it means the opposite of the flag.
 //
 // A default stands for a missing or empty tag. A field may be a string, a bool, an integer, a float64, an
 // encoding.TextUnmarshaler, a *Node, a struct, a slice for a repeated tag, or a pointer that is nil when its tag is
