@@ -152,11 +152,11 @@ func (line Line) noMatch(folder files.Path) error {
 }
 
 func (line Line) filter() (func(name string) (bool, error), error) {
-	include, err := compile(line.Mask)
+	include, err := CompileMask(line.Mask)
 	if err != nil {
 		return nil, err
 	}
-	exclude, err := compile(line.Exclude)
+	exclude, err := CompileMask(line.Exclude)
 	if err != nil {
 		return nil, err
 	}
@@ -174,7 +174,8 @@ func (line Line) filter() (func(name string) (bool, error), error) {
 	}, nil
 }
 
-func compile(mask string) (*javaregex.Regexp, error) {
+// CompileMask compiles a wildcard for the names of files, and gives nil for an empty one.
+func CompileMask(mask string) (*javaregex.Regexp, error) {
 	if mask == "" {
 		return nil, nil //nolint:nilnil // no mask
 	}

@@ -1,9 +1,9 @@
 package files
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"time"
@@ -38,15 +38,53 @@ func (p Path) Remove() error {
 	return failure("delete", p.name, os.Remove(p.name))
 }
 
-// RemoveAll deletes p and all that it holds, without following links. A missing path is no error.
-func (p Path) RemoveAll() error {
+// MayDelete refuses to have p, or what it holds, deleted if it looks like the work of an unset or empty variable.
+func (p Path) MayDelete() error {
 	if err := p.mayChange("delete"); err != nil {
 		return err
 	}
 	if p == p.Dir() { // what "${FOLDER}/" comes to when the variable is empty
 		return fmt.Errorf("cannot delete %s: it is the root of the file system", p)
 	}
+	return nil
+}
+
+// RemoveAll deletes p and all that it holds, without following links. A missing path is no error.
+func (p Path) RemoveAll(ctx context.Context) error {
+	if err := p.MayDelete(); err != nil {
+		return err
+	}
+	if info, err := os.Lstat(p.name); err == nil && info.IsDir() {
+		if err := empty(ctx, os.OpenRoot, p.name); err != nil {
+			return failure("delete", p.name, err)
+		}
+	}
 	return failure("delete", p.name, os.RemoveAll(p.name))
+}
+
+// empty deletes what a folder holds. Unlike os.RemoveAll, it stops when ctx ends.
+func empty(ctx context.Context, open func(string) (*os.Root, error), name string) error {
+	folder, err := open(name)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	entries, err := fs.ReadDir(folder.FS(), ".")
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if err = context.Cause(ctx); err == nil && e.IsDir() {
+			err = empty(ctx, folder.OpenRoot, e.Name())
+		}
+		if err == nil {
+			err = folder.Remove(e.Name())
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }
 
 // SetModTime sets the time at which the file was last changed.
@@ -59,7 +97,7 @@ func (p Path) SetModTime(t time.Time) error {
 
 // CopyTo copies a file's content to target, whose folder must exist, with the guarantees of Create.
 // A new file gets the permissions of the source.
-func (p Path) CopyTo(target Path) error {
+func (p Path) CopyTo(ctx context.Context, target Path) error {
 	in, err := p.Open()
 	if err != nil {
 		return err
@@ -73,7 +111,7 @@ func (p Path) CopyTo(target Path) error {
 	if info, err := in.file.Stat(); err == nil && in.size >= 0 {
 		out.newMode = info.Mode().Perm() | 0o200 // writable, or the next run could not replace it
 	}
-	if err := out.copyFile(in); err != nil {
+	if err := out.copyFile(ctx, in); err != nil {
 		return failure("copy", p.name+" to "+target.name, err)
 	}
 	return out.Commit()
@@ -81,26 +119,26 @@ func (p Path) CopyTo(target Path) error {
 
 // Rename moves a file or folder to target, replacing a file that is there. Across devices it copies,
 // and deletes the source only when the copy is whole.
-func (p Path) Rename(target Path) error {
+func (p Path) Rename(ctx context.Context, target Path) error {
 	if err := errors.Join(p.mayChange("move"), target.mayChange("move a file to")); err != nil {
 		return err
 	}
 	err := os.Rename(p.name, target.name)
 	if errors.Is(err, errCrossDevice) {
-		err = p.moveAcross(target)
+		err = p.moveAcross(ctx, target)
 	}
 	return failure("move", p.name+" to "+target.name, err)
 }
 
-func (p Path) moveAcross(target Path) error {
+func (p Path) moveAcross(ctx context.Context, target Path) error {
 	if info, err := os.Lstat(p.name); err == nil && info.Mode().IsRegular() {
-		if err := cloneFile(p.name, target.name, info); err != nil {
+		if err := cloneFile(ctx, p.name, target.name, info); err != nil {
 			return err
 		}
 		return os.Remove(p.name)
 	}
 	hidden := hiddenName(target.Dir().name)
-	err := cloneTree(p.name, hidden)
+	err := cloneTree(ctx, p.name, hidden)
 	if err == nil {
 		err = os.Rename(hidden, target.name)
 	}
@@ -112,7 +150,7 @@ func (p Path) moveAcross(target Path) error {
 }
 
 // cloneFile copies a file with its mode, its time and, where this user may, its owner.
-func cloneFile(from, to string, info fs.FileInfo) error {
+func cloneFile(ctx context.Context, from, to string, info fs.FileInfo) error {
 	source, err := os.Open(from)
 	if err != nil {
 		return err
@@ -123,7 +161,7 @@ func cloneFile(from, to string, info fs.FileInfo) error {
 		return err
 	}
 	defer temp.discard()
-	if _, err := io.Copy(temp.File, source); err != nil {
+	if _, err := Copy(ctx, temp.File, source, nil); err != nil {
 		return err
 	}
 	_ = takeOwnerAndMode(temp.File, info) // as with mv, a file that cannot keep its owner is still moved
@@ -133,13 +171,13 @@ func cloneFile(from, to string, info fs.FileInfo) error {
 	return os.Chtimes(to, time.Time{}, info.ModTime())
 }
 
-func cloneTree(from, to string) error {
+func cloneTree(ctx context.Context, from, to string) error {
 	info, err := os.Lstat(from)
 	switch {
 	case err != nil:
 		return err
 	case info.Mode().IsRegular():
-		return cloneFile(from, to, info)
+		return cloneFile(ctx, from, to, info)
 	case info.Mode()&fs.ModeSymlink != 0:
 		link, err := os.Readlink(from)
 		if err != nil {
@@ -157,7 +195,7 @@ func cloneTree(from, to string) error {
 		return err
 	}
 	for _, e := range entries {
-		if err := cloneTree(e.Path.name, Path{to}.Join(e.Path.Base()).name); err != nil {
+		if err := cloneTree(ctx, e.Path.name, Path{to}.Join(e.Path.Base()).name); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"io"
 	"io/fs"
 	"os"
@@ -108,14 +109,14 @@ func (o *Output) openTemp() (err error) {
 }
 
 // copyFile writes all of in to an Output that has no content yet.
-func (o *Output) copyFile(in *Input) error {
+func (o *Output) copyFile(ctx context.Context, in *Input) error {
 	if o.direct != nil {
-		_, err := io.Copy(o.direct, in.file)
+		_, err := Copy(ctx, o.direct, in.file, nil)
 		return err
 	}
 	err := o.openTemp()
 	if err == nil {
-		o.size, err = io.Copy(o.temp.File, in.file) // between two files, this stays in the kernel
+		o.size, err = Copy(ctx, o.temp.File, in.file, nil)
 	}
 	return err
 }

@@ -60,7 +60,7 @@ func TestOutputsFollowModel(t *testing.T) {
 	folder := tempFolder(t)
 	rapid.Check(t, func(t *rapid.T) {
 		file, link := folder.Join("new/out"), folder.Join("new/link")
-		must(t, file.Dir().RemoveAll())
+		must(t, file.Dir().RemoveAll(t.Context()))
 		sizes := rapid.SampledFrom([]int{0, 1, 100, 40_000, 70_000})
 		old, names := strings.Repeat("o", sizes.Draw(t, "old")), 1
 		put(t, file, old)

@@ -36,15 +36,15 @@ func (s *ProcessFiles) Plan(p *trans.Planner) (engine.Operator, error) {
 		p.Failf("the field with the target's name is not named")
 	}
 	e := newEmitter(p, nil, true, names...)
-	return e.operator(func(_ context.Context, texts []string) error {
-		if err := s.process(p, texts); err != nil {
+	return e.operator(func(ctx context.Context, texts []string) error {
+		if err := s.process(ctx, p, texts); err != nil {
 			return err
 		}
 		return e.add()
 	}), nil
 }
 
-func (s *ProcessFiles) process(p *trans.Planner, names []string) error {
+func (s *ProcessFiles) process(ctx context.Context, p *trans.Planner, names []string) error {
 	source, err := p.Env.Files.Resolve(names[0])
 	switch {
 	case err != nil:
@@ -62,13 +62,13 @@ func (s *ProcessFiles) process(p *trans.Planner, names []string) error {
 	if err != nil {
 		return fmt.Errorf("the target: %w", err)
 	}
-	if err = s.transfer(p, source, target); err == nil && s.AddToResult {
+	if err = s.transfer(ctx, p, source, target); err == nil && s.AddToResult {
 		p.AddResultFile(target, run.GeneralFile, "File was made by a process files step")
 	}
 	return err
 }
 
-func (s *ProcessFiles) transfer(p *trans.Planner, source, target files.Path) error {
+func (s *ProcessFiles) transfer(ctx context.Context, p *trans.Planner, source, target files.Path) error {
 	switch {
 	case target.IsDir():
 		return fmt.Errorf("the target %s is a folder: add the file's name to it", target)
@@ -84,7 +84,7 @@ func (s *ProcessFiles) transfer(p *trans.Planner, source, target files.Path) err
 		return err
 	}
 	if s.Operation == "move" {
-		return source.Rename(target)
+		return source.Rename(ctx, target)
 	}
-	return source.CopyTo(target)
+	return source.CopyTo(ctx, target)
 }
