@@ -53,8 +53,8 @@ func (p piece) gather(block []byte, entries []entry) ([]byte, int) {
 	return block, len(entries)
 }
 
-// stride is how many records are asked for at once.
-const stride = 16
+// Records are asked for a stride at a time, this far ahead. The processor drops requests that come in larger bursts.
+const stride, distance = 4, 24
 
 // lookAhead is for a loop that is at entry n, and reads the first size bytes of each record. The records lie anywhere in
 // memory, so it asks for the next few while the loop works on the ones before.
@@ -66,8 +66,8 @@ func lookAhead(chunks []row.Records, entries []entry, n, size int) {
 
 func prefetchStride(chunks []row.Records, rest []entry, first bool, size int) {
 	const mostBytes = 256 // past this the processor reads ahead by itself
-	if rest = rest[:min(2*stride, len(rest))]; !first {
-		rest = rest[min(stride, len(rest)):]
+	if rest = rest[:min(distance+stride, len(rest))]; !first {
+		rest = rest[min(distance, len(rest)):]
 	}
 	prefetch(chunks, rest, min(size, mostBytes))
 }
