@@ -16,10 +16,9 @@ import (
 type cells[T any] struct{ of []T }
 
 func (c *cells[T]) grow(groups int) {
-	if groups > cap(c.of) {
-		c.of = append(spill.Scattered[T](max(groups, 2*cap(c.of)))[:0], c.of...)
+	if groups > len(c.of) {
+		c.of = spill.GrowScattered(c.of, groups-len(c.of))[:groups]
 	}
-	c.of = c.of[:max(groups, len(c.of))]
 }
 
 func (c *cells[T]) reset() {

@@ -35,6 +35,15 @@ type slot struct {
 
 func (s *slot) hash() uint64 { return uint64(s.high)<<32 | uint64(s.low) }
 
+// entryFor gives 0 unless the slot has the hash.
+func (s *slot) entryFor(hash uint64) int32 {
+	entry := s.entry
+	if s.hash() != hash {
+		entry = 0
+	}
+	return entry
+}
+
 // Len gives the number of keys.
 func (t *Table) Len() int { return int(t.count) }
 
@@ -96,8 +105,8 @@ func (t *Table) Insert(keys Keys) (ids, added []int32) {
 	return ids, added
 }
 
-// firstProbe settles the keys that stand in their first slot, and lists the other rows. Its loops have no branch
-// that waits for a slot, so the processor fetches many slots at once, and they are at hand for the rows that are left.
+// firstProbe settles the keys that stand in one of their first two slots, and lists the other rows. Its loop has no
+// branch that waits for a slot, so the processor fetches many at once, and they are at hand for the rows that are left.
 func (t *Table) firstProbe(keys Keys) (ids, unsettled []int32) {
 	rows := len(keys.Hashes)
 	both := make([]int32, 2*rows)
@@ -108,12 +117,7 @@ func (t *Table) firstProbe(keys Keys) (ids, unsettled []int32) {
 	}
 	mask := uint64(len(slots) - 1)
 	for i, hash := range keys.Hashes {
-		s := &slots[hash&mask]
-		entry := s.entry
-		if s.hash() != hash {
-			entry = 0
-		}
-		ids[i] = entry - 1
+		ids[i] = max(slots[hash&mask].entryFor(hash), slots[(hash+1)&mask].entryFor(hash)) - 1
 	}
 	for i, null := range keys.nulls {
 		if null {
@@ -157,8 +161,9 @@ func (t *Table) keep(keys *Keys, i int32) {
 	if len(t.ends) == 0 {
 		t.ends = append(t.ends, 0)
 	}
-	t.text = append(t.text, keys.encoded.Text(int(i))...)
-	t.ends = append(t.ends, len(t.text))
+	key := keys.encoded.Text(int(i))
+	t.text = append(spill.GrowScattered(t.text, len(key)), key...)
+	t.ends = append(spill.GrowScattered(t.ends, 1), len(t.text))
 }
 
 func (t *Table) grow() {

@@ -12,8 +12,9 @@ import (
 
 const (
 	parts = 32
-	// mostPending is how many bytes of rows are gathered before they are written, so that no write is tiny.
-	mostPending = 8 << 20
+	// mostPending is how many bytes of rows are gathered before they are written: enough that no write is tiny, and
+	// few enough to stay in the cache while they are dealt out.
+	mostPending = 2 << 20
 )
 
 // Split deals rows out to parts on disk. Rows with equal keys get into the same part, and keep their order.

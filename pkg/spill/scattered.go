@@ -19,3 +19,11 @@ func Scattered[T any](n int) []T {
 	adviseHugePages(bytes[skip:][:pages*hugePage])
 	return all[(skip+size-1)/size:][:n:n]
 }
+
+// GrowScattered gives a slice room for more values. It doubles, with the memory of [Scattered].
+func GrowScattered[T any](values []T, more int) []T {
+	if needed := len(values) + more; needed > cap(values) {
+		return append(Scattered[T](max(needed, 2*cap(values)))[:0], values...)
+	}
+	return values
+}

@@ -1,7 +1,7 @@
 package join
 
 import (
-	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -16,16 +16,24 @@ import (
 type comparing struct {
 	*fuzzy
 	most float64
-	// isDistance says that a lower measure is closer. countsEdits says that it is at least the difference in length.
+	// isDistance says that a lower measure is closer. countsEdits says that leastEdits holds for it.
 	isDistance, countsEdits bool
 	measure                 func(w *similarity.Workspace, candidate, text *word) float64
 }
 
 // word is a text in the form that the algorithm takes.
 type word struct {
-	text  string
-	units similarity.Text
-	pairs similarity.Pairs
+	text    string
+	units   similarity.Text
+	pairs   similarity.Pairs
+	letters uint64 // a bit for each of the units, which some share
+}
+
+// leastEdits gives a quick lower bound of the edits between two words: an edit changes the length by at most one, and
+// brings or removes at most one letter.
+func leastEdits(a, b *word) float64 {
+	longer := len(a.units) - len(b.units)
+	return float64(max(longer, -longer, bits.OnesCount64(a.letters&^b.letters), bits.OnesCount64(b.letters&^a.letters)))
 }
 
 func (f *fuzzy) planComparing(p *trans.Planner) engine.Operator {
@@ -92,6 +100,9 @@ func (c *comparing) words(texts *row.Vector) []word {
 		start := len(units)
 		units = similarity.AppendText(units, text)
 		words[i].units = units[start:]
+		for _, unit := range words[i].units {
+			words[i].letters |= 1 << (unit % 64)
+		}
 	}
 	return words
 }
@@ -141,7 +152,7 @@ func (c *comparing) scan(w *similarity.Workspace, text *word, candidates []word,
 	for n := range candidates {
 		candidate := &candidates[n]
 		if c.countsEdits {
-			if atLeast := math.Abs(float64(len(candidate.units) - len(text.units))); atLeast > c.most || c.Closest && m.found && atLeast >= m.measure {
+			if atLeast := leastEdits(candidate, text); atLeast > c.most || c.Closest && m.found && atLeast >= m.measure {
 				continue
 			}
 		}
