@@ -34,7 +34,7 @@ func (f *FolderIsEmpty) Run(ctx context.Context, t *job.Turn) (bool, error) {
 		if err == nil && t.Vars.Enabled(falseIsError) {
 			err = fmt.Errorf("%s holds %s", folder, first.name)
 		}
-		return false, err //nolint:staticcheck // one file is enough
+		return false, err // one file is enough
 	}
 	return true, nil
 }

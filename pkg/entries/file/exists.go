@@ -6,15 +6,15 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/job"
 )
 
-// FileExists is true if a file or folder exists and can be read.
-type FileExists struct {
+// Exists is true if a file or folder exists and can be read.
+type Exists struct {
 	File string `kettle:"filename,vars"` // the file or folder
 }
 
-func init() { job.Register[FileExists]("FILE_EXISTS", "File exists") }
+func init() { job.Register[Exists]("FILE_EXISTS", "File exists") }
 
 // Run implements [job.Entry].
-func (f *FileExists) Run(_ context.Context, t *job.Turn) (bool, error) { return isThere(t, f.File) }
+func (f *Exists) Run(_ context.Context, t *job.Turn) (bool, error) { return isThere(t, f.File) }
 
 func isThere(t *job.Turn, name string) (bool, error) {
 	path, err := t.Path(name)

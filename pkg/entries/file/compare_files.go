@@ -11,8 +11,8 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/run"
 )
 
-// FileCompare is true if two files have the same bytes.
-type FileCompare struct {
+// CompareFiles is true if two files have the same bytes.
+type CompareFiles struct {
 	Pair
 	AddToResult bool `kettle:"add_filename_result"` // add both to the result
 }
@@ -23,10 +23,10 @@ type Pair struct {
 	Second string `kettle:"filename2,vars"` // the other
 }
 
-func init() { job.Register[FileCompare]("FILE_COMPARE", "File compare") }
+func init() { job.Register[CompareFiles]("FILE_COMPARE", "File compare") }
 
 // Run implements [job.Entry].
-func (c *FileCompare) Run(ctx context.Context, t *job.Turn) (bool, error) {
+func (c *CompareFiles) Run(ctx context.Context, t *job.Turn) (bool, error) {
 	first, second, err := c.paths(t)
 	if err != nil {
 		return false, err

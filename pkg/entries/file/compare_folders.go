@@ -9,8 +9,8 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/job"
 )
 
-// FoldersCompare is true if two folders hold the same names, or if two files have the same bytes.
-type FoldersCompare struct {
+// CompareFolders is true if two folders hold the same names, or if two files have the same bytes.
+type CompareFolders struct {
 	Pair
 	Subfolders bool   `kettle:"include_subfolders"`                                                    // compare what subfolders hold too
 	Only       string `kettle:"compareonly" oneof:"all,only_files,only_folders,specify" default:"all"` // what is compared; specify takes what matches the wildcard
@@ -19,10 +19,10 @@ type FoldersCompare struct {
 	Contents   bool   `kettle:"compare_filecontent"`                                                   // files must have the same bytes
 }
 
-func init() { job.Register[FoldersCompare]("FOLDERS_COMPARE", "Compare folders") }
+func init() { job.Register[CompareFolders]("FOLDERS_COMPARE", "Compare folders") }
 
 // Run implements [job.Entry].
-func (c *FoldersCompare) Run(ctx context.Context, t *job.Turn) (bool, error) {
+func (c *CompareFolders) Run(ctx context.Context, t *job.Turn) (bool, error) {
 	first, second, err := c.paths(t)
 	if err != nil || first.IsDir() != second.IsDir() {
 		return false, err
@@ -48,7 +48,7 @@ func (c *FoldersCompare) Run(ctx context.Context, t *job.Turn) (bool, error) {
 	return true, nil
 }
 
-func (c *FoldersCompare) list(ctx context.Context, folder files.Path) ([]found, error) {
+func (c *CompareFolders) list(ctx context.Context, folder files.Path) ([]found, error) {
 	s := search{subfolders: c.Subfolders, folders: c.Only != "only_files"}
 	if c.Only == "specify" {
 		s.wildcard = c.Wildcard
@@ -57,7 +57,7 @@ func (c *FoldersCompare) list(ctx context.Context, folder files.Path) ([]found, 
 	return slices.DeleteFunc(list, func(f found) bool { return c.Only == "only_folders" && !f.isDir }), err
 }
 
-func (c *FoldersCompare) same(ctx context.Context, buffers *comparer, a, b found) (bool, error) {
+func (c *CompareFolders) same(ctx context.Context, buffers *comparer, a, b found) (bool, error) {
 	switch {
 	case a.name != b.name || a.isDir != b.isDir:
 		return false, nil
