@@ -141,24 +141,22 @@ type accumulator interface {
 	size() int
 }
 
-func (a *Aggregate) newAccumulator(t *engine.Task) accumulator {
+func (a *Aggregate) newAccumulator(t *engine.Task, r *records) accumulator {
 	switch kind := a.Kind; {
 	case kind == CountValues || kind == CountRows:
-		return &counter{rules: a.rules}
+		return &counter{r.newField(), a.rules}
 	case kind == CountDistinct:
 		return newDistinctCounter(t, a)
 	case kind.Cumulates():
 		return &nothing{typ: a.Type}
-	case kind.Adds() && a.Type == row.Integer:
-		return &integerSum{average: kind == Average}
-	case kind.Adds() && a.Type == row.Number:
-		return &numberSum{average: kind == Average}
+	case kind.Adds() && a.Type != row.BigNumber:
+		return newWordSum(a, r)
 	case kind.Adds():
 		return &decimalSum{average: kind == Average}
 	case kind == Deviation || kind == SampleDeviation:
 		return &deviation{sample: kind == SampleDeviation}
 	case (kind == Min || kind == Max) && a.order == nil:
-		return newWordExtreme(a)
+		return newWordExtreme(a, r)
 	case kind.Picks():
 		return &picker{Aggregate: a}
 	case kind.Concatenates():

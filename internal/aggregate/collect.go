@@ -221,7 +221,7 @@ func (d *distinctCounter) results(start, end int) (*row.Vector, error) {
 		}
 		current, before, at = group, v, i
 	})
-	values, nulls := column(d.of[start:end], func(count *int64) (int64, bool) { return *count, *count > 0 || !d.NullForNone })
+	values, nulls := column(start, end, func(g int) (int64, bool) { return d.of[g], d.of[g] > 0 || !d.NullForNone })
 	return row.Ints(row.Integer, values, nulls), err
 }
 

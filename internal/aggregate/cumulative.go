@@ -1,8 +1,6 @@
 package aggregate
 
 import (
-	"github.com/cockroachdb/apd/v3"
-
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
@@ -11,7 +9,7 @@ type Cumulative struct {
 	*Aggregate
 	integer int64
 	number  float64
-	total[apd.Decimal]
+	total
 }
 
 // Cumulative starts the aggregate, whose kind must be a cumulative one.

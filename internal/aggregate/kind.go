@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/suggest"
@@ -62,9 +63,15 @@ var spellings = [...]struct{ code, title string }{
 	NearestRank:       {"PERCENTILE_NEAREST_RANK", "Percentile (nearest-rank method)"},
 }
 
-// UnmarshalText reads a kind as Kettle's files spell it.
+// UnmarshalText reads a kind as Kettle's files spell it, or by the number that is injected into Memory group by.
 func (k *Kind) UnmarshalText(text []byte) error {
 	name := strings.TrimSpace(string(text))
+	if n, err := strconv.ParseUint(name, 10, 8); err == nil && n <= uint64(CountRows-2) {
+		if *k = Kind(n); *k >= CumulativeSum {
+			*k += 2 // that step lacks the two cumulative kinds
+		}
+		return nil
+	}
 	var codes []string
 	for kind, s := range spellings {
 		if strings.EqualFold(name, s.code) || strings.EqualFold(name, s.title) {

@@ -2,7 +2,6 @@ package aggregate
 
 import (
 	"math"
-	"slices"
 	"unsafe"
 
 	"github.com/cockroachdb/apd/v3"
@@ -31,11 +30,11 @@ func (c *cells[T]) size() int {
 	return cap(c.of) * int(unsafe.Sizeof(one))
 }
 
-// column makes the values of a vector, and its nulls, of the cells of some groups.
-func column[T, V any](groups []T, result func(*T) (value V, ok bool)) ([]V, []bool) {
-	values, nulls := make([]V, len(groups)), row.NoNulls(len(groups))
-	for n := range groups {
-		if value, ok := result(&groups[n]); ok {
+// column makes the values of a vector, and its nulls, for the groups from start up to end.
+func column[V any](start, end int, result func(group int) (value V, ok bool)) ([]V, []bool) {
+	values, nulls := make([]V, end-start), row.NoNulls(end-start)
+	for n := range values {
+		if value, ok := result(start + n); ok {
 			values[n] = value
 		} else {
 			nulls.Set(n)
@@ -58,38 +57,45 @@ func (n *nothing) results(start, end int) (*row.Vector, error) {
 
 // counter counts values or, when it is given none, rows.
 type counter struct {
-	cells[int64]
+	field
 	rules *row.Rules
 }
 
 func (c *counter) add(groups []int32, v Values) error {
-	counts := c.of
+	words, stride, at := c.words, c.stride, c.at
 	if v.vector == nil || v.vector.Nulls() == nil && v.vector.Type() != row.String {
 		for _, g := range groups {
-			counts[g]++
+			words[int(g)*stride+at]++
 		}
 		return nil
 	}
 	for i, g := range groups {
 		if !c.rules.IsNull(v.vector, i) {
-			counts[g]++
+			words[int(g)*stride+at]++
 		}
 	}
 	return nil
 }
 
 func (c *counter) results(start, end int) (*row.Vector, error) {
-	return row.Ints(row.Integer, slices.Clone(c.of[start:end]), nil), nil
+	counts, _ := column(start, end, func(g int) (int64, bool) { return int64(c.word(g)), true })
+	return row.Ints(row.Integer, counts, nil), nil
 }
 
-type total[T any] struct {
-	sum   T
-	count int64
+// wordSum adds Integers or Numbers.
+type wordSum struct {
+	field
+	typ      row.Type
+	hasValue flag
+	count    *counter // nil unless it gives the average
 }
 
-type integerSum struct {
-	cells[total[int64]]
-	average bool
+func newWordSum(a *Aggregate, r *records) *wordSum {
+	s := &wordSum{field: r.newField(), typ: a.Type, hasValue: r.newFlag()}
+	if a.Kind == Average {
+		s.count = &counter{r.newField(), a.rules}
+	}
+	return s
 }
 
 // addIntegers reports whether the sum fits.
@@ -98,59 +104,60 @@ func addIntegers(a, b int64) (sum int64, ok bool) {
 	return sum, (sum^a)&(sum^b) >= 0
 }
 
-func (s *integerSum) add(groups []int32, v Values) error {
-	totals, nulls := s.of, v.vector.Nulls()
+func (s *wordSum) add(groups []int32, v Values) error {
+	words, stride, at, hasValue, nulls := s.words, s.stride, s.at, s.hasValue, v.vector.Nulls()
 	for i, n := range v.vector.Ints() {
-		if nulls != nil && nulls[i] {
-			continue
+		if record := int(groups[i]) * stride; nulls == nil || !nulls[i] {
+			sum, ok := addIntegers(int64(words[record+at]), n)
+			if !ok {
+				return overflow(i)
+			}
+			words[record+at] = uint64(sum)
+			words[record+hasValue.at] |= hasValue.bit
 		}
-		t := &totals[groups[i]]
-		sum, ok := addIntegers(t.sum, n)
-		if !ok {
-			return overflow(i)
+	}
+	for i, x := range v.vector.Floats() {
+		if record := int(groups[i]) * stride; nulls == nil || !nulls[i] {
+			words[record+at] = math.Float64bits(math.Float64frombits(words[record+at]) + x)
+			words[record+hasValue.at] |= hasValue.bit
 		}
-		t.sum, t.count = sum, t.count+1
+	}
+	if s.count != nil {
+		return s.count.add(groups, v)
 	}
 	return nil
 }
 
-func (s *integerSum) results(start, end int) (*row.Vector, error) {
-	values, nulls := column(s.of[start:end], func(t *total[int64]) (int64, bool) {
-		if s.average && t.count > 0 {
-			return t.sum / t.count, true
+func (s *wordSum) results(start, end int) (*row.Vector, error) {
+	divisor := func(g int) int64 {
+		if s.count == nil {
+			return 1
 		}
-		return t.sum, t.count > 0
-	})
+		return max(int64(s.count.word(g)), 1)
+	}
+	if s.typ == row.Number {
+		return row.Floats(column(start, end, func(g int) (float64, bool) {
+			return math.Float64frombits(s.word(g)) / float64(divisor(g)), s.has(g, s.hasValue)
+		})), nil
+	}
+	values, nulls := column(start, end, func(g int) (int64, bool) { return int64(s.word(g)) / divisor(g), s.has(g, s.hasValue) })
 	return row.Ints(row.Integer, values, nulls), nil
 }
 
-type numberSum struct {
-	cells[total[float64]]
-	average bool
-}
-
-func (s *numberSum) add(groups []int32, v Values) error {
-	totals, nulls := s.of, v.vector.Nulls()
-	for i, x := range v.vector.Floats() {
-		if nulls == nil || !nulls[i] {
-			t := &totals[groups[i]]
-			t.sum, t.count = t.sum+x, t.count+1
-		}
+func (s *wordSum) size() int {
+	if s.count != nil {
+		return s.field.size() + s.count.size()
 	}
-	return nil
+	return s.field.size()
 }
 
-func (s *numberSum) results(start, end int) (*row.Vector, error) {
-	return row.Floats(column(s.of[start:end], func(t *total[float64]) (float64, bool) {
-		if s.average {
-			return t.sum / float64(t.count), t.count > 0
-		}
-		return t.sum, t.count > 0
-	})), nil
+type total struct {
+	sum   apd.Decimal
+	count int64
 }
 
 type decimalSum struct {
-	cells[total[apd.Decimal]]
+	cells[total]
 	average bool
 }
 
@@ -167,7 +174,7 @@ func (s *decimalSum) add(groups []int32, v Values) error {
 	return nil
 }
 
-func addDecimal(t *total[apd.Decimal], d *apd.Decimal) error {
+func addDecimal(t *total, d *apd.Decimal) error {
 	if t.count++; t.count == 1 {
 		t.sum.Set(d)
 		return nil
@@ -225,7 +232,8 @@ func (d *deviation) add(groups []int32, v Values) error {
 }
 
 func (d *deviation) results(start, end int) (*row.Vector, error) {
-	return row.Floats(column(d.of[start:end], func(s *spread) (float64, bool) {
+	return row.Floats(column(start, end, func(g int) (float64, bool) {
+		s := &d.of[g]
 		if d.sample {
 			return math.Sqrt(s.squares / (s.count - 1)), s.count > 0
 		}

@@ -13,45 +13,36 @@ import (
 // wordExtreme finds the least or the greatest of values that are one word each. It maps them to ranks, of which the
 // highest wins in either case, so that its loop has no branch on a value.
 type wordExtreme struct {
-	cells[extreme]
+	field
 	*Aggregate
-	flip    uint64 // turns a signed word into its rank, and back
-	scratch []int64
+	hasValue, hasNull flag
+	flip              uint64 // turns a signed word into its rank, and back
+	scratch           []int64
 }
 
-type extreme struct {
-	rank              uint64
-	hasValue, hasNull bool
-}
-
-func newWordExtreme(a *Aggregate) *wordExtreme {
+func newWordExtreme(a *Aggregate, r *records) *wordExtreme {
+	w := &wordExtreme{field: r.newField(), Aggregate: a, hasValue: r.newFlag(), hasNull: r.newFlag(), flip: 1 << 63}
 	if a.Kind == Min {
-		return &wordExtreme{Aggregate: a, flip: math.MaxInt64}
+		w.flip = ^w.flip
 	}
-	return &wordExtreme{Aggregate: a, flip: 1 << 63}
+	return w
 }
 
 func (w *wordExtreme) add(groups []int32, v Values) error {
-	extremes, nulls, flip, words := w.of, v.vector.Nulls(), w.flip, w.words(v.vector)
-	if nulls == nil {
-		for i, g := range groups[:len(words)] {
-			e := &extremes[g]
-			e.rank, e.hasValue = max(e.rank, uint64(words[i])^flip), true
-		}
-		return nil
-	}
-	for i, g := range groups {
-		if e := &extremes[g]; nulls[i] {
-			e.hasNull = true
+	words, stride, at, hasValue, nulls, flip := w.words, w.stride, w.at, w.hasValue, v.vector.Nulls(), w.flip
+	for i, n := range w.signed(v.vector) {
+		if record := int(groups[i]) * stride; nulls != nil && nulls[i] {
+			words[record+w.hasNull.at] |= w.hasNull.bit
 		} else {
-			e.rank, e.hasValue = max(e.rank, uint64(words[i])^flip), true
+			words[record+at] = max(words[record+at], uint64(n)^flip)
+			words[record+hasValue.at] |= hasValue.bit
 		}
 	}
 	return nil
 }
 
-// words gives the values as signed words in the same order.
-func (w *wordExtreme) words(v *row.Vector) []int64 {
+// signed gives the values as signed words in the same order.
+func (w *wordExtreme) signed(v *row.Vector) []int64 {
 	if w.Type != row.Number {
 		return v.Ints()
 	}
@@ -70,15 +61,15 @@ func (w *wordExtreme) words(v *row.Vector) []int64 {
 func mirror(bits int64) int64 { return bits ^ int64(uint64(bits>>63)>>1) }
 
 func (w *wordExtreme) results(start, end int) (*row.Vector, error) {
-	word := func(e *extreme) (int64, bool) {
-		return int64(e.rank ^ w.flip), e.hasValue && (!e.hasNull || !w.nullIsLeast)
+	word := func(g int) (int64, bool) {
+		return int64(w.word(g) ^ w.flip), w.has(g, w.hasValue) && (!w.nullIsLeast || !w.has(g, w.hasNull))
 	}
 	if w.Type != row.Number {
-		values, nulls := column(w.of[start:end], word)
+		values, nulls := column(start, end, word)
 		return row.Ints(w.Type, values, nulls), nil
 	}
-	return row.Floats(column(w.of[start:end], func(e *extreme) (float64, bool) {
-		bits, ok := word(e)
+	return row.Floats(column(start, end, func(g int) (float64, bool) {
+		bits, ok := word(g)
 		return math.Float64frombits(uint64(mirror(bits))), ok
 	})), nil
 }

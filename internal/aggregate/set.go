@@ -24,9 +24,10 @@ type Set struct {
 // lane is one aggregate of a set.
 type lane struct {
 	*Aggregate
-	state accumulator
-	size  atomic.Int64
-	queue chan addition // nil unless the lane has a goroutine
+	state   accumulator
+	fetches *records // set in the first lane that has them
+	size    atomic.Int64
+	queue   chan addition // nil unless the lane has a goroutine
 
 	err      error
 	position int64 // of the row that err is about
@@ -41,19 +42,23 @@ type addition struct {
 
 // NewSet makes a set with no groups.
 func NewSet(t *engine.Task, aggregates []*Aggregate) *Set {
-	s := &Set{}
+	s, shared := &Set{}, &records{}
 	for _, a := range aggregates {
-		s.lanes = append(s.lanes, &lane{Aggregate: a, state: a.newAccumulator(t)})
+		s.lanes = append(s.lanes, &lane{Aggregate: a, state: a.newAccumulator(t, shared)})
+		s.lanes[0].fetches = shared
 	}
 	return s
 }
 
-// Spread gives each aggregate a goroutine until the results are asked for. Sums cannot be split by rows without
-// changing how they round, so this is how a set uses more cores. A fault then shows in a later call.
-func (s *Set) Spread() {
+// NewSpreadSet makes a set in which each aggregate has a goroutine until the results are asked for. Sums cannot be
+// split by rows without changing how they round, so this is how a set uses more cores. A fault shows in a later call.
+func NewSpreadSet(t *engine.Task, aggregates []*Aggregate) *Set {
 	const queuedAdditions = 4
-	s.spread = true
-	for _, l := range s.lanes {
+	s := &Set{spread: true}
+	for _, a := range aggregates {
+		own := &records{}
+		l := &lane{Aggregate: a, state: a.newAccumulator(t, own), fetches: own}
+		s.lanes = append(s.lanes, l)
 		l.queue = make(chan addition, queuedAdditions)
 		s.running.Go(func() {
 			for more := range l.queue {
@@ -61,6 +66,7 @@ func (s *Set) Spread() {
 			}
 		})
 	}
+	return s
 }
 
 func (s *Set) addGuarded(l *lane, more addition) {
@@ -100,6 +106,10 @@ func (s *Set) add(l *lane, more addition) {
 		for n, i := range listed {
 			groups[n] = more.groups[i]
 		}
+	}
+	if l.fetches != nil {
+		l.fetches.grow(more.count)
+		l.fetches.fetch(groups)
 	}
 	l.state.grow(more.count)
 	l.err = l.state.add(groups, more.values)

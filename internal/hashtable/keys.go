@@ -37,7 +37,9 @@ type Keys struct {
 	Hashes []uint64
 
 	encoded *row.Vector // nil for a key of one whole number, which its hash identifies
-	nulls   []bool      // of that whole number
+	words   []int64     // those whole numbers
+	nulls   []bool
+	seed    uint64
 }
 
 // Hash hashes a batch that has just the key columns.
@@ -48,7 +50,7 @@ func (h *Hasher) Hash(b row.Batch) Keys {
 		for i, n := range b.Columns[0].Ints() {
 			hashes[i] = Mix(uint64(n) + seed)
 		}
-		return Keys{Hashes: hashes, nulls: b.Columns[0].Nulls()}
+		return Keys{Hashes: hashes, words: b.Columns[0].Ints(), nulls: b.Columns[0].Nulls(), seed: seed}
 	}
 	encoded := h.encoding.Encode(b)
 	for i := range hashes {

@@ -23,8 +23,9 @@ type Table struct {
 	count int32
 	null  int32 // 1 + the id of a null whole number, which has no slot
 	// The encoded key of id n is text[ends[n]:ends[n+1]].
-	text []byte
-	ends []int
+	text  []byte
+	ends  []int
+	dense dense
 }
 
 // slot has its hash in halves, so that it takes 12 bytes and not 16.
@@ -49,7 +50,7 @@ func (t *Table) Len() int { return int(t.count) }
 
 // Size gives the bytes to account for, with room for the moment in which the table grows.
 func (t *Table) Size() int {
-	return 2 * (len(t.slots)*int(unsafe.Sizeof(slot{})) + len(t.text) + 8*len(t.ends))
+	return 2*(len(t.slots)*int(unsafe.Sizeof(slot{}))+len(t.text)+8*len(t.ends)) + 4*len(t.dense.entries)
 }
 
 // Outgrows sets an account to the size of the table plus what its holder keeps for the keys, and reports whether the
@@ -102,22 +103,21 @@ func (t *Table) Insert(keys Keys) (ids, added []int32) {
 		}
 		ids[i] = *entry - 1
 	}
+	if keys.encoded == nil {
+		t.noteWords(&keys, ids, added)
+	}
 	return ids, added
 }
 
-// firstProbe settles the keys that stand in one of their first two slots, and lists the other rows. Its loop has no
-// branch that waits for a slot, so the processor fetches many at once, and they are at hand for the rows that are left.
+// firstProbe settles the keys that are quick to find, and lists the other rows.
 func (t *Table) firstProbe(keys Keys) (ids, unsettled []int32) {
 	rows := len(keys.Hashes)
 	both := make([]int32, 2*rows)
 	ids, unsettled = both[:rows:rows], both[rows:]
-	slots := t.slots
-	if len(slots) == 0 {
-		slots = make([]slot, 1)
-	}
-	mask := uint64(len(slots) - 1)
-	for i, hash := range keys.Hashes {
-		ids[i] = max(slots[hash&mask].entryFor(hash), slots[(hash+1)&mask].entryFor(hash)) - 1
+	if t.dense.entries != nil {
+		t.dense.find(ids, keys.words)
+	} else {
+		t.findNear(ids, keys.Hashes)
 	}
 	for i, null := range keys.nulls {
 		if null {
@@ -137,6 +137,22 @@ func (t *Table) firstProbe(keys Keys) (ids, unsettled []int32) {
 		n += int(uint32(id) >> 31)
 	}
 	return ids, unsettled[:n]
+}
+
+// findNear gives the ids of the hashes that stand in one of their first two slots, and [Missing] for the others.
+func (t *Table) findNear(ids []int32, hashes []uint64) {
+	slots := t.slots
+	if len(slots) == 0 {
+		slots = make([]slot, 1)
+	}
+	mask := uint64(len(slots) - 1)
+	// This only fetches the slots: in a loop so short the processor waits for many at once.
+	for i, hash := range hashes {
+		ids[i] = slots[hash&mask].entry
+	}
+	for i, hash := range hashes {
+		ids[i] = max(slots[hash&mask].entryFor(hash), slots[(hash+1)&mask].entryFor(hash)) - 1
+	}
 }
 
 // slotOf gives the slot that has the key of row i, or else the empty one where it belongs.

@@ -1,6 +1,7 @@
 package hashtable
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -14,12 +15,14 @@ func TestTableAgreesWithAMap(t *testing.T) {
 		typ := rapid.SampledFrom([]row.Type{row.Integer, row.Number}).Draw(t, "type")
 		collide := typ == row.Number && rapid.Bool().Draw(t, "collide")
 		hasher := NewHasher(&row.Rules{}, row.Fields{row.NewField("key", typ)})
+		offset := rapid.SampledFrom([]int64{0, -100, math.MinInt64, math.MaxInt64 - 20}).Draw(t, "offset")
+		span := rapid.SampledFrom([]int{10, 60, 2000}).Draw(t, "span")
 		var table Table
 		model := map[int]int32{}
-		for _, keys := range rapid.SliceOf(rapid.SliceOf(rapid.IntRange(-1, 200))).Draw(t, "batches") {
+		for _, keys := range rapid.SliceOf(rapid.SliceOf(rapid.IntRange(-1, span))).Draw(t, "batches") {
 			column := row.NewBuilder(typ, len(keys))
 			for _, key := range keys {
-				column.Append(row.Value{Int: int64(key), Float: float64(key), Valid: key >= 0})
+				column.Append(row.Value{Int: offset + int64(key), Float: float64(key), Valid: key >= 0})
 			}
 			hashed := hasher.Hash(row.Batch{Len: len(keys)}.With(column.Vector()))
 			if collide {

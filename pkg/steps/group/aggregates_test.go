@@ -84,6 +84,9 @@ func TestEachGroupStep(t *testing.T) {
 		Input:    "n:Integer \n 0 \n 0 \n -9223372036854775807 \n -2",
 		WantErr:  `row 4, field "n": the sum overflows`,
 	}, steptest.Case{
+		Name: "types by their numbers", Type: "MemoryGroupBy", Settings: aggregates("sum 1 n", "distinct 15 n"),
+		Input: "n:Integer \n 2 \n 2", Want: "sum:Integer | distinct:Integer \n 4 | 1",
+	}, steptest.Case{
 		Name: "sums as Numbers", Type: "MemoryGroupBy",
 		Settings: aggregates("mean AVERAGE n"),
 		Vars:     map[string]string{"KETTLE_COMPATIBILITY_MEMORY_GROUP_BY_SUM_AVERAGE_RETURN_NUMBER_TYPE": "Y"},

@@ -44,7 +44,7 @@ func (s *By) Plan(p *trans.Planner) (engine.Operator, error) {
 	for _, f := range s.Fields {
 		a := as.plan(p, f, aggregate.Spec{NullForNone: f.Kind == aggregate.CountDistinct})
 		if s.AllRows {
-			fields = fields.With(besideField(f.Name, a))
+			fields = fields.With(besideField(p.Rules, f.Name, a))
 		} else {
 			fields = fields.With(resultField(p.Rules, f.Name, a))
 		}
@@ -83,13 +83,13 @@ func (s *By) Plan(p *trans.Planner) (engine.Operator, error) {
 }
 
 // besideField gives the field of an aggregate that is added to every row. It has its subject's mask where that suits.
-func besideField(name string, a *aggregate.Aggregate) row.Field {
+func besideField(rules *row.Rules, name string, a *aggregate.Aggregate) row.Field {
+	if a.Kind == aggregate.CountRows {
+		return countField(rules, name)
+	}
 	f := row.NewField(name, a.Type)
 	if a.Kind.Counts() {
 		f.Length, f.Precision = countLength, 0
-	}
-	if a.Subject.Type == row.None {
-		return countField(&row.Rules{}, name)
 	}
 	if a.Type == a.Subject.Type || a.Type.IsNumeric() && !a.Subject.Type.IsTime() {
 		f.Mask = a.Subject.Mask

@@ -124,13 +124,13 @@ type heldGroups struct {
 }
 
 func (g *hashGrouping) groupWhatFits(t *engine.Task, source partition.Source, later *partition.Split, sink partition.Sink) (int, error) {
-	held := &heldGroups{set: aggregate.NewSet(t, g.list), account: t.Memory().Account()}
+	newSet := aggregate.NewSpreadSet
+	if t.Threads() <= 2 {
+		newSet = aggregate.NewSet // reading keeps the other core busy
+	}
+	held := &heldGroups{set: newSet(t, g.list), account: t.Memory().Account()}
 	defer held.account.Release()
 	defer held.set.Close()
-	// On two cores, reading keeps the other one busy.
-	if t.Threads() > 2 {
-		held.set.Spread()
-	}
 	err := source(func(rows partition.Rows, out *engine.Output) error {
 		var bad row.Faults
 		keyRows := partition.Rows{Batch: g.keys.In(rows.Batch), Positions: rows.Positions}
