@@ -19,7 +19,6 @@ type Setting struct {
 	Vars    bool
 	Refused bool
 	Inert   bool
-	Anew    bool         // injection drops the items that the list had
 	List    bool         // the last tag of the path is repeated
 	Type    reflect.Type // of the value, or of one item of a list
 	// Owner and Field say where the declaration stands in the Go source.
@@ -89,8 +88,6 @@ func declareField(owner reflect.Type, field reflect.StructField, tag string, ind
 			s.Vars = true
 		case "refused":
 			s.Refused = true
-		case "anew":
-			s.Anew = true
 		case "inert":
 			s.Inert = true
 		default:

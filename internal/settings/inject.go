@@ -26,6 +26,7 @@ type Key struct {
 // that is taken, by its whole path.
 func Keys(step reflect.Type) []Key {
 	var keys, unnamed []Key
+	options := injectionOptions(step)
 	var visit func(outer, members []Setting)
 	visit = func(outer, members []Setting) {
 		for _, s := range members {
@@ -39,6 +40,12 @@ func Keys(step reflect.Type) []Key {
 			}
 			for _, name := range s.Inject {
 				key.Name, key.opposite = strings.CutPrefix(name, "!")
+				for _, option := range options {
+					old, now, renames := strings.Cut(option, "=")
+					if rest, found := strings.CutPrefix(key.Name, old); renames && found && len(key.lists()) > 0 {
+						key.Name = now + rest
+					}
+				}
 				keys = append(keys, key)
 			}
 		}
@@ -53,6 +60,15 @@ func Keys(step reflect.Type) []Key {
 		keys = append(keys, key)
 	}
 	return keys
+}
+
+func injectionOptions(step reflect.Type) []string {
+	for i := range step.NumField() {
+		if tag, ok := step.Field(i).Tag.Lookup("injection"); ok {
+			return list(tag)
+		}
+	}
+	return nil
 }
 
 // FindKey gives the key of a name, in any case, or an error with the nearest one.
@@ -110,7 +126,7 @@ func Inject(step *Node, injections []Injection) {
 	injections = slices.DeleteFunc(slices.Clone(injections), func(i Injection) bool { return len(i.Values) == 0 })
 	slices.SortStableFunc(injections, func(a, b Injection) int { return a.stage() - b.stage() })
 	for _, i := range injections {
-		if lists := i.lists(); len(lists) > 0 && !i.Constant && i.chain[lists[0]].Anew {
+		if lists := i.lists(); len(lists) > 0 && !i.Constant && slices.Contains(injectionOptions(i.step), "anew") {
 			parent := descend(step, i.chain[:lists[0]])
 			i.chain[lists[0]].clear(parent)
 		}
@@ -160,9 +176,13 @@ func (i *Injection) gridWidth(step *Node) int {
 	return max(len(all[slices.IndexFunc(all, func(s Setting) bool { return s.List })].Elements(step)), 1)
 }
 
-// spell gives a value as the setting's tag has it. Flags and whole numbers may come from fields of any numeric type.
+// spell gives a value as the setting's tag has it. Flags and whole numbers may come from fields of any numeric type,
+// and a choice may be given by its number.
 func (k *Key) spell(value string) string {
-	t := k.chain[len(k.chain)-1].Type
+	t, choices := k.chain[len(k.chain)-1].Type, k.chain[len(k.chain)-1].OneOf
+	if n, err := strconv.Atoi(value); err == nil && 0 <= n && n < len(choices) && !slices.Contains(choices, value) {
+		return choices[n]
+	}
 	number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 	switch {
 	case isUnmarshaler(t):

@@ -14,10 +14,15 @@
 //
 //   - vars: variables are replaced in the value;
 //   - refused: any value but an empty one, N, 0 or the default is an error that names the setting;
-//   - inert: the setting cannot change a result here, such as the size of a buffer;
-//   - anew: injection replaces the list, where it would otherwise write over its items one by one.
+//   - inert: the setting cannot change a result here, such as the size of a buffer.
 //
 // The inject tag lists Kettle's keys for the setting. A "!" before a key says that it means the opposite of the flag.
+// A step with Kettle's older kind of injection says so in a blank field:
+//
+//	_ struct{} `injection:"anew,OUTPUT_=CONCAT_"`
+//
+// With anew, injection replaces its lists, where it would otherwise write over their items one by one. OLD=NEW changes
+// the start of the keys of list items, for a struct that the step shares with another.
 //
 // A default stands for a missing or empty tag. A field may be a string, a bool, an integer, a float64, an
 // encoding.TextUnmarshaler, a *Node, a struct, a slice for a repeated tag, or a pointer that is nil when its tag is

@@ -10,7 +10,7 @@ import (
 
 // Callee is the settings that say which job or transformation to run. Embed it in an entry or a step.
 type Callee struct {
-	Method    string `kettle:"specification_method"`                                           // filename, rep_name or rep_ref
+	Method    string `kettle:"specification_method" inject:"TRANS_SEPECIFICATION_METHOD"`      // filename, rep_name or rep_ref
 	File      string `kettle:"filename,vars" inject:"FILE_NAME"`                               // the file; its extension may be left out
 	Name      string `kettle:"transname|jobname|trans_name|job_name,vars" inject:"TRANS_NAME"` // its name in the repository
 	Folder    string `kettle:"directory|directory_path,vars" inject:"DIRECTORY_PATH"`          // its folder in the repository, or on disk

@@ -11,6 +11,7 @@ import (
 	"github.com/gooseneck/gooseneck/internal/settings"
 	"github.com/gooseneck/gooseneck/internal/steptest"
 	"github.com/gooseneck/gooseneck/pkg/engine"
+	_ "github.com/gooseneck/gooseneck/pkg/entries"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/runlog"

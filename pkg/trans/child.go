@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/gooseneck/gooseneck/pkg/engine"
@@ -122,28 +123,37 @@ func (t *Transformation) Sketch(call run.Call, options Options) (*Plan, error) {
 	return t.plan(call, options, new(run.Report))
 }
 
-// Rehearse runs the steps that feed this one, apart from the run and with stand in its place. It is for a step whose
-// fields depend on the rows that it gets. It gives an error if those steps change anything or get rows from outside.
-func (p *Planner) Rehearse(stand Step) error {
+// Rehearse runs some of the steps that feed this one, apart from the run and with stand in this one's place. It is for a
+// step whose fields depend on rows. Its other inputs have their fields and no rows. It gives an error if the steps to run
+// change anything or get rows from outside.
+func (p *Planner) Rehearse(stand Step, from []string) error {
+	needed := func(step *PlannedStep) bool {
+		return slices.ContainsFunc(from, func(name string) bool { return p.plan.feeds(step.StepNode, p.plan.Step(name)) })
+	}
 	for _, step := range p.plan.Planned {
-		_, replaced := p.plan.options.Replace[step.Name]
-		if step != p.step && p.plan.feeds(step.StepNode, p.step.StepNode) && (replaced || step.Writes()) {
+		if _, replaced := p.plan.options.Replace[step.Name]; (replaced || step.Writes()) && needed(step) {
 			return fmt.Errorf("step %q cannot run twice", step.Name)
 		}
 	}
-	call := p.plan.given
-	call.Log = runlog.Discard()
-	trial, err := p.plan.Plan(call, Options{Until: p.Name, Replace: map[string]Step{p.Name: stand}})
+	call, replace := p.plan.given, map[string]Step{}
+	maps.Copy(replace, p.plan.options.Replace)
+	call.Log, replace[p.Name] = runlog.Discard(), stand
+	trial, err := p.plan.Plan(call, Options{Until: p.Name, Replace: replace})
 	if err != nil {
 		return err
+	}
+	for _, step := range trial.Planned {
+		if step.StepNode == p.step.StepNode || needed(step) {
+			continue
+		}
+		for _, idle := range step.copies {
+			idle.starts, idle.task.Operator = nil, func(*engine.Task) error { return nil }
+		}
 	}
 	ctx := context.Background()
 	if err = trial.start(ctx); err == nil {
 		err = trial.graph.Run(ctx)
 	}
-	aborted := errors.Is(err, engine.ErrAborted)
-	if aborted {
-		err = nil
-	}
-	return trial.end(err, aborted)
+	trial.Discard()
+	return err
 }

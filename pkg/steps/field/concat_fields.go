@@ -13,9 +13,9 @@ import (
 // ConcatFields joins fields into one String, as Text file output joins them into a line.
 type ConcatFields struct {
 	textline.Settings
-	Target       string `kettle:"ConcatFields>targetFieldName"`      // the new field
-	TargetLength int    `kettle:"ConcatFields>targetFieldLength"`    // its length; 0 for none
-	Remove       bool   `kettle:"ConcatFields>removeSelectedFields"` // drop the fields that were joined
+	Target       string `kettle:"ConcatFields>targetFieldName" inject:"TARGET_FIELDNAME"`   // the new field
+	TargetLength int    `kettle:"ConcatFields>targetFieldLength" inject:"TARGET_LENGTH"`    // its length; 0 for none
+	Remove       bool   `kettle:"ConcatFields>removeSelectedFields" inject:"REMOVE_FIELDS"` // drop the fields that were joined
 
 	Header     bool   `kettle:"header" inject:"HEADER"`                  // first send a row with the names of the fields
 	Append     bool   `kettle:"file>append" inject:"APPEND"`             // leave that row out after all
@@ -42,6 +42,8 @@ type ConcatFields struct {
 	_ string `kettle:"file>SpecifyFormat,inert"`
 	_ string `kettle:"file>date_time_format,inert"`
 	_ string `kettle:"file>add_to_result_filenames,inert"`
+
+	_ struct{} `injection:"anew,OUTPUT_=CONCAT_"`
 }
 
 func init() { trans.Register[ConcatFields]("ConcatFields", "Concat fields") }

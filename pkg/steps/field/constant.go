@@ -20,8 +20,8 @@ type Constant struct {
 
 type constant struct {
 	trans.FieldSpec
-	Value string `kettle:"nullif"`           // the value; the mask and symbols apply to a Number or a Date
-	Empty bool   `kettle:"set_empty_string"` // the value is the empty string
+	Value string `kettle:"nullif" inject:"VALUE"` // the value; the mask and symbols apply to a Number or a Date
+	Empty bool   `kettle:"set_empty_string"`      // the value is the empty string
 }
 
 func init() { trans.Register[Constant]("Constant", "Add constants") }

@@ -25,6 +25,8 @@ type By struct {
 	_ string `kettle:"prefix,inert" inject:"TEMP_FILE_PREFIX"`
 	_ bool   `kettle:"ignore_aggregate,inert"` // Kettle stores these two, and does not use them
 	_ string `kettle:"field_ignore,inert"`
+
+	_ struct{} `injection:"anew"`
 }
 
 func init() { trans.Register[By]("GroupBy", "Group by") }

@@ -146,7 +146,7 @@ func (e *executor) once(t *engine.Task, g *group, reports *engine.RowWriter) err
 	}
 	began := time.Now()
 	result, failure := e.run(t.Context(), call, reports == nil)
-	defer result.Rows.Close()
+	defer func() { result.Rows.Close() }() // a failed run has a result too
 	switch {
 	case failure != nil && t.Context().Err() != nil:
 		return t.Context().Err()

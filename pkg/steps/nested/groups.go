@@ -43,13 +43,14 @@ func (g *grouping) each(t *engine.Task, in *trans.Input, fields row.Fields, use 
 		return err
 	}
 	err := in.Each(func(b row.Batch) error {
-		for start, end := 0, 0; start < b.Len; start = end {
+		for start := 0; start < b.Len; {
 			if open.Len() > 0 && g.endsBefore(&open, b, start, since) {
 				if err := finish(); err != nil {
 					return err
 				}
 			}
-			if end = g.end(&open, b, start); open.Rows == nil {
+			end := g.end(&open, b, start)
+			if open.Rows == nil {
 				open = group{Rows: run.NewRows(fields, t.Memory()), first: b.Slice(start, start+1), before: b.Start + int64(start)}
 			}
 			open.last = b.Slice(end-1, end)
@@ -60,6 +61,7 @@ func (g *grouping) each(t *engine.Task, in *trans.Input, fields row.Fields, use 
 			if err != nil {
 				return err
 			}
+			start = end
 		}
 		if passed == nil {
 			return nil

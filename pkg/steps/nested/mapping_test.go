@@ -190,7 +190,7 @@ func TestChildsFilesWaitForTheParent(t *testing.T) {
 }
 
 func TestFailureInsideDoesNotWaitForASlowSource(t *testing.T) {
-	endless := trans.StepFunc(func(p *trans.Planner) (engine.Operator, error) {
+	endless := trans.StepFunc(func(*trans.Planner) (engine.Operator, error) {
 		return func(t *engine.Task) error {
 			_ = t.Send(row.Batch{Len: 1})
 			<-t.Context().Done()

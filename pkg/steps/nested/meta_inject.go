@@ -2,6 +2,7 @@ package nested
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gooseneck/gooseneck/pkg/engine"
@@ -105,10 +106,13 @@ func (s *MetaInject) declareOutput(p *trans.Planner, template *trans.Transformat
 
 // rehearse gives the plan of the filled-in template, which cannot run.
 func (s *MetaInject) rehearse(p *trans.Planner, template *trans.Transformation, call run.Call) (*trans.Plan, error) {
+	sources := slices.DeleteFunc(p.PreviousSteps(), func(name string) bool {
+		return !slices.ContainsFunc(s.Targets, func(target injectionTarget) bool { return strings.EqualFold(target.Source, name) })
+	})
 	var plan *trans.Plan
 	err := p.Rehearse(trans.StepFunc(func(stand *trans.Planner) (engine.Operator, error) {
 		form := s.planForm(stand, template)
-		return func(t *engine.Task) error {
+		return func(*engine.Task) error {
 			if stand.Copy != p.Copy {
 				return nil
 			}
@@ -118,14 +122,10 @@ func (s *MetaInject) rehearse(p *trans.Planner, template *trans.Transformation, 
 			}
 			if err == nil {
 				plan.Discard()
-				t.Abort() // the rows that would stream in are not needed
 			}
 			return err
 		}, nil
-	}))
-	if err == nil && plan == nil {
-		err = engine.ErrAborted
-	}
+	}), sources)
 	return plan, err
 }
 

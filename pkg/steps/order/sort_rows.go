@@ -28,7 +28,7 @@ type SortRows struct {
 type sortKey struct {
 	Name          string `kettle:"name" inject:"NAME"`                                       // field to sort by
 	Ascending     bool   `kettle:"ascending" inject:"SORT_ASCENDING"`                        // lowest first
-	CaseSensitive bool   `kettle:"case_sensitive" default:"Y" inject:"IGNORE_CASE"`          // upper and lower case differ
+	CaseSensitive bool   `kettle:"case_sensitive" default:"Y" inject:"!IGNORE_CASE"`         // upper and lower case differ
 	Collate       bool   `kettle:"collator_enabled" inject:"COLLATOR_ENABLED"`               // sort text as a dictionary does
 	Strength      int    `kettle:"collator_strength" default:"2" inject:"COLLATOR_STRENGTH"` // 0 letters, 1 accents too, 2 case too, 3 all
 	Presorted     bool   `kettle:"presorted" inject:"PRESORTED"`                             // sort only within runs of this field

@@ -18,6 +18,8 @@ type Denormaliser struct {
 		Name string `kettle:"name"` // field to group by
 	} `kettle:"group>field"`
 	Targets []denormalised `kettle:"fields>field"`
+
+	_ struct{} `injection:"anew"`
 }
 
 type denormalised struct {

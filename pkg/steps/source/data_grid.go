@@ -12,16 +12,18 @@ import (
 type DataGrid struct {
 	Fields []gridField `kettle:"fields>field"`
 	Lines  []gridLine  `kettle:"data>line"`
+
+	_ struct{} `injection:"anew"`
 }
 
 type gridField struct {
 	trans.FieldSpec
-	NullIf string `kettle:"field_null_if"`    // the text, in any case, that stands for null
-	Empty  bool   `kettle:"set_empty_string"` // every row has the empty string
+	NullIf string `kettle:"field_null_if"`                          // the text, in any case, that stands for null
+	Empty  bool   `kettle:"set_empty_string" inject:"EMPTY_STRING"` // every row has the empty string
 }
 
 type gridLine struct {
-	Items []string `kettle:"item"` // one value for each field, in that field's format
+	Items []string `kettle:"item" inject:"DATA_VALUE"` // one value for each field, in that field's format
 }
 
 func init() { trans.Register[DataGrid]("DataGrid", "Data grid") }

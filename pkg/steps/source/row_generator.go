@@ -23,8 +23,8 @@ type RowGenerator struct {
 
 type generated struct {
 	trans.FieldSpec
-	Value string `kettle:"nullif"`           // the value, in the field's format
-	Empty bool   `kettle:"set_empty_string"` // the value is the empty string
+	Value string `kettle:"nullif" inject:"VALUE"` // the value, in the field's format
+	Empty bool   `kettle:"set_empty_string"`      // the value is the empty string
 }
 
 func init() { trans.Register[RowGenerator]("RowGenerator", "Generate rows") }

@@ -31,6 +31,8 @@ type CSVInput struct {
 	_           string       `kettle:"buffer_size,inert" inject:"BUFFERSIZE"`
 	_           bool         `kettle:"newline_possible,inert" inject:"NEWLINE_POSSIBLE"` // an enclosed value may always hold a line break
 	_           string       `kettle:"format,inert" inject:"FORMAT"`                     // every kind of line end is read
+
+	_ struct{} `injection:"anew"`
 }
 
 func init() { trans.Register[CSVInput]("CsvInput", "CSV file input") }

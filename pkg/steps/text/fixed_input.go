@@ -16,22 +16,24 @@ import (
 
 // FixedInput reads a file whose fields follow one another, each of a fixed number of bytes.
 type FixedInput struct {
-	File        string       `kettle:"filename,vars"`           // file to read
-	LineWidth   int          `kettle:"line_width,vars"`         // bytes in a line, without its end; the fields may take fewer
-	LineFeed    bool         `kettle:"line_feed"`               // each record is a line
-	Header      bool         `kettle:"header"`                  // the first record is not data
-	Lazy        bool         `kettle:"lazy_conversion"`         // convert a value only when a step uses it
-	Parallel    bool         `kettle:"parallel"`                // copies of the step share out the rows
-	Encoding    string       `kettle:"encoding,vars"`           // character set; empty means UTF-8
-	AddToResult bool         `kettle:"add_to_result_filenames"` // add the file to the result
+	File        string       `kettle:"filename,vars" inject:"FILENAME"`                 // file to read
+	LineWidth   int          `kettle:"line_width,vars" inject:"LINE_WIDTH"`             // bytes in a line, without its end; the fields may take fewer
+	LineFeed    bool         `kettle:"line_feed" inject:"LINE_FEED_PRESENT"`            // each record is a line
+	Header      bool         `kettle:"header" inject:"HEADER_PRESENT"`                  // the first record is not data
+	Lazy        bool         `kettle:"lazy_conversion" inject:"LAZY_CONVERSION_ACTIVE"` // convert a value only when a step uses it
+	Parallel    bool         `kettle:"parallel" inject:"RUNNING_IN_PARALLEL"`           // copies of the step share out the rows
+	Encoding    string       `kettle:"encoding,vars"`                                   // character set; empty means UTF-8
+	AddToResult bool         `kettle:"add_to_result_filenames" inject:"ADD_TO_RESULT"`  // add the file to the result
 	Fields      []fixedField `kettle:"fields>field"`
-	_           string       `kettle:"buffer_size,inert"`
-	_           string       `kettle:"file_type,inert"` // every kind of line end is read
+	_           string       `kettle:"buffer_size,inert" inject:"BUFFER_SIZE"`
+	_           string       `kettle:"file_type,inert" inject:"FILE_TYPE_CODE"` // every kind of line end is read
+
+	_ struct{} `injection:"anew,FIELD_="`
 }
 
 type fixedField struct {
 	tableField
-	Width int `kettle:"width" default:"-1"` // bytes that the value takes
+	Width int `kettle:"width" default:"-1" inject:"WIDTH"` // bytes that the value takes
 }
 
 func init() { trans.Register[FixedInput]("FixedInput", "Fixed file input") }

@@ -18,7 +18,11 @@ type FileInput struct {
 
 // OldFileInput is Text file input as it was before Kettle 6. It differs in that a String that equals its null text
 // becomes empty, not null.
-type OldFileInput struct{ textInput }
+type OldFileInput struct {
+	textInput
+
+	_ struct{} `injection:"anew"`
+}
 
 func init() {
 	trans.Register[FileInput]("TextFileInput", "Text file input")

@@ -1,0 +1,4 @@
+<step>
+  <type>SimpleMapping</type><from>Orders</from>
+  <filename>${BENCH}/pass_through.ktr</filename>
+</step>
