@@ -12,6 +12,7 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/settings"
 	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
 const legend = "A setting is named by its path of XML tags, and `[]` marks a tag that repeats. \"Variables\" says that " +
@@ -49,7 +50,12 @@ func (c *comments) writeKind(page *strings.Builder, kind run.Kind) {
 		about = kind.Title + " " + rest
 	}
 	fmt.Fprintf(page, "\n## %s\n\n%s\nType: %s\n", kind.Title, escaped(about), codes(kind.IDs))
-	var table settingsTable
+	table := settingsTable{keys: map[string][]string{}}
+	if reflect.PointerTo(kind.Settings).Implements(reflect.TypeFor[trans.Step]()) {
+		for _, key := range settings.Keys(kind.Settings) {
+			table.keys[key.Path()] = append(table.keys[key.Path()], key.Name)
+		}
+	}
 	c.addSettings(&table, "", kind.Settings, []reflect.Type{kind.Settings})
 	if len(table.rows) > 0 {
 		fmt.Fprintf(page, "\n| Setting | Value | Default | Variables | Injection key | Meaning |\n%s|\n%s",
@@ -63,7 +69,10 @@ func (c *comments) writeKind(page *strings.Builder, kind run.Kind) {
 	}
 }
 
-type settingsTable struct{ rows, refused, inert []string }
+type settingsTable struct {
+	rows, refused, inert []string
+	keys                 map[string][]string // injection keys, by the path of their setting
+}
 
 // addSettings describes the last of a chain of nested structs. within is the innermost of them that has a name.
 func (c *comments) addSettings(table *settingsTable, prefix string, within reflect.Type, chain []reflect.Type) {
@@ -89,7 +98,8 @@ func (c *comments) addSettings(table *settingsTable, prefix string, within refle
 			table.inert = append(table.inert, brief)
 			continue
 		case s.Members() == nil || recursive || meaning != "":
-			table.rows = append(table.rows, settingRow(&s, name, meaning, recursive))
+			keys := table.keys[strings.ReplaceAll(name, "[]", "")]
+			table.rows = append(table.rows, settingRow(&s, name, meaning, keys, recursive))
 		}
 		if s.Members() != nil && !recursive {
 			c.addSettings(table, name, owner, append(slices.Clip(chain), s.Type))
@@ -97,7 +107,7 @@ func (c *comments) addSettings(table *settingsTable, prefix string, within refle
 	}
 }
 
-func settingRow(s *settings.Setting, name, meaning string, recursive bool) string {
+func settingRow(s *settings.Setting, name, meaning string, keys []string, recursive bool) string {
 	names := []string{name}
 	for _, spelling := range s.Paths[1:] {
 		names = append(names, strings.Join(spelling, "/"))
@@ -109,7 +119,7 @@ func settingRow(s *settings.Setting, name, meaning string, recursive bool) strin
 	if s.Vars {
 		variables = "yes"
 	}
-	return fmt.Sprintf("| %s | %s | %s | %s | %s | %s |\n", codes(names), value, code(s.Default), variables, codes(s.Inject), meaning)
+	return fmt.Sprintf("| %s | %s | %s | %s | %s | %s |\n", codes(names), value, code(s.Default), variables, codes(keys), meaning)
 }
 
 func valueOf(s *settings.Setting) string {

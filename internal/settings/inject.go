@@ -35,7 +35,7 @@ func Keys(step reflect.Type) []Key {
 			case s.group && !slices.ContainsFunc(outer, func(o Setting) bool { return o.Type == s.Type }):
 				visit(key.chain, s.Members())
 			case s.group || s.Type == nodeType:
-			case s.Inject == nil && len(key.lists()) < 2 && key.path() != "":
+			case s.Inject == nil && len(key.lists()) < 2 && key.Path() != "":
 				unnamed = append(unnamed, key)
 			}
 			for _, name := range s.Inject {
@@ -52,7 +52,7 @@ func Keys(step reflect.Type) []Key {
 	}
 	visit(nil, Declared(step))
 	for _, key := range unnamed {
-		path := strings.ToUpper(key.path())
+		path := strings.ToUpper(key.Path())
 		key.Name = path[strings.LastIndex(path, "/")+1:]
 		if slices.ContainsFunc(keys, func(k Key) bool { return k.Name == key.Name }) {
 			key.Name = path
@@ -83,7 +83,8 @@ func FindKey(step reflect.Type, name string) (Key, error) {
 	return Key{}, fmt.Errorf("there is no injection key %q%s", name, hint)
 }
 
-func (k *Key) path() string {
+// Path gives the tags that lead to the setting, with a slash between them.
+func (k *Key) Path() string {
 	var tags []string
 	for _, s := range k.chain {
 		tags = append(tags, s.Paths[0]...)

@@ -11,11 +11,17 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
-// load finds and reads the file that a step runs. One that is missing is only a warning in a check.
-func load[T any](p *trans.Planner, callee *run.Callee, kind run.Extension, read func(*run.Env, run.Source) (*T, error)) (*T, error) {
+// locate finds the file that a step runs. One that is missing is only a warning in a check.
+func locate(p *trans.Planner, callee *run.Callee, kind run.Extension) (run.Source, error) {
 	source, err := callee.Locate(&p.Call, kind)
+	return source, trans.StartError(trans.Doubtful(err))
+}
+
+// load finds and reads the file that a step runs, and has a check follow it.
+func load[T any](p *trans.Planner, callee *run.Callee, kind run.Extension, read func(*run.Env, run.Source) (*T, error)) (*T, error) {
+	source, err := locate(p, callee, kind)
 	if err != nil {
-		return nil, trans.StartError(trans.Doubtful(err))
+		return nil, err
 	}
 	p.Calls(source)
 	child, err := read(p.Env, source)

@@ -39,7 +39,7 @@ func init() { trans.Register[MetaInject]("MetaInject", "ETL metadata injection")
 
 // Plan implements [trans.Step].
 func (s *MetaInject) Plan(p *trans.Planner) (engine.Operator, error) {
-	template, err := loadTransformation(p, &s.Callee)
+	template, err := s.loadTemplate(p)
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +76,25 @@ func (s *MetaInject) Plan(p *trans.Planner) (engine.Operator, error) {
 		}
 		return plan.RunInside(t)
 	}, nil
+}
+
+// loadTemplate reads the template. A check does not follow it, since it lacks settings until it is filled in, so the
+// types of its steps are tested here.
+func (s *MetaInject) loadTemplate(p *trans.Planner) (*trans.Transformation, error) {
+	source, err := locate(p, &s.Callee, run.TransformationFile)
+	if err != nil {
+		return nil, err
+	}
+	template, err := trans.Load(p.Env, source)
+	if err != nil {
+		return nil, trans.StartError(run.Definite(err))
+	}
+	for _, step := range template.Steps {
+		if _, err := step.Kind(); err != nil && !s.OnlySave {
+			p.Fail(trans.StartError(step.Wrap(err)))
+		}
+	}
+	return template, nil
 }
 
 // declareOutput settles the fields that come back, and whether the step writes. Both depend on the rows that fill the

@@ -139,3 +139,13 @@ func TestSavesWithoutRunning(t *testing.T) {
 		t.Errorf("error %v, saved:\n%s", got.Err, saved)
 	}
 }
+
+func TestCheckOfATemplateAllowsForItsBlanks(t *testing.T) {
+	for kind, runnable := range map[string]bool{"CsvInput": true, "NoSuchType": false} {
+		call := folderCall(t, template(kind))
+		parent, _ := steptest.Build(call.Env, hops("Input>Inject")+grid("Input", numbers)+step("Inject", "MetaInject", inject()))
+		if report := parent.Check(call); report.Runnable() != runnable || len(report.Calls) > 0 {
+			t.Errorf("%s: report %v", kind, report)
+		}
+	}
+}
