@@ -92,7 +92,7 @@ func (d Division) divideDecimals(result, x, y *apd.Decimal) error {
 	}
 	if !condition.Inexact() {
 		result.Reduce(result)
-		rescale(result, min(result.Exponent, x.Exponent-y.Exponent), Down)
+		Rescale(result, min(result.Exponent, x.Exponent-y.Exponent), Down)
 	}
 	dropZeroFraction(result)
 	return nil
@@ -104,8 +104,8 @@ func remainderOfDecimals(result, x, y *apd.Decimal) error {
 	}
 	var divisor apd.Decimal
 	exponent := min(x.Exponent, y.Exponent)
-	rescale(result.Set(x), exponent, Down)
-	rescale(divisor.Set(y), exponent, Down)
+	Rescale(result.Set(x), exponent, Down)
+	Rescale(divisor.Set(y), exponent, Down)
 	result.Coeff.Rem(&result.Coeff, &divisor.Coeff)
 	dropZeroFraction(result)
 	return nil
@@ -117,13 +117,13 @@ func dropZeroFraction(d *apd.Decimal) {
 		return
 	}
 	var whole apd.Decimal
-	if rescale(whole.Set(d), 0, Down) {
+	if Rescale(whole.Set(d), 0, Down) {
 		d.Set(&whole)
 	}
 }
 
-// rescale gives d an exponent, and reports whether that kept its value.
-func rescale(d *apd.Decimal, exponent int32, mode Rounding) (exact bool) {
+// Rescale gives d an exponent, and reports whether that kept its value.
+func Rescale(d *apd.Decimal, exponent int32, mode Rounding) (exact bool) {
 	shift := int64(d.Exponent) - int64(exponent)
 	d.Exponent = exponent
 	var unit, rest apd.BigInt

@@ -94,7 +94,7 @@ func roundEach[T int64 | float64](
 }
 
 func roundDecimal(d *apd.Decimal, places int64, mode Rounding) error {
-	if exact := rescale(d, int32(-places), mode); !exact && mode == Unnecessary {
+	if exact := Rescale(d, int32(-places), mode); !exact && mode == Unnecessary {
 		return errors.New("the value needs rounding, which way 7 forbids")
 	}
 	d.Negative = d.Negative && d.Coeff.Sign() != 0

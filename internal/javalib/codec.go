@@ -1,0 +1,272 @@
+package javalib
+
+import (
+	"bytes"
+	"crypto/hmac"
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"encoding/hex"
+	hashing "hash"
+	"hash/crc32"
+	"net/url"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// data reads a byte[], or a text as UTF-8.
+func (a Args) data(n int) []byte {
+	if a.Values[n].Kind() == KindString {
+		return []byte(a.Text(n))
+	}
+	return a.Bytes(n)
+}
+
+// base64Coder is a Base64.Encoder or a Base64.Decoder.
+type base64Coder struct {
+	class    string
+	encoding *base64.Encoding
+	mime     bool
+}
+
+func (c *base64Coder) JavaClass() string { return c.class }
+
+func (c *base64Coder) encode(data []byte) []byte {
+	text := c.encoding.AppendEncode(nil, data)
+	if !c.mime {
+		return text
+	}
+	var lines []byte
+	for ; len(text) > 76; text = text[76:] {
+		lines = append(append(lines, text[:76]...), '\r', '\n')
+	}
+	return append(lines, text...)
+}
+
+// decodeLoosely reads either alphabet, and passes over anything else.
+func decodeLoosely(text []byte) Value {
+	text = bytes.Map(func(r rune) rune {
+		switch {
+		case r == '-' || r == '+':
+			return '+'
+		case r == '_' || r == '/':
+			return '/'
+		case r < 0x80 && isLetterOrDigit(r):
+			return r
+		}
+		return -1
+	}, text)
+	if len(text)%4 == 1 {
+		text = text[:len(text)-1]
+	}
+	return Bytes(must(base64.RawStdEncoding.AppendDecode([]byte{}, text)))
+}
+
+func base64Members() []Member {
+	var members []Member
+	for name, encoding := range map[string]*base64.Encoding{"": base64.StdEncoding, "Url": base64.URLEncoding, "Mime": base64.StdEncoding} {
+		for _, class := range []string{"Encoder", "Decoder"} {
+			coder := Ref(&base64Coder{class, encoding, name == "Mime"})
+			members = append(members, Member{"static " + class + " get" + name + class + "()", Constant(coder)})
+		}
+	}
+	return members
+}
+
+func encoderMembers() []Member {
+	self := func(a Args) *base64Coder { return To[*base64Coder](a.Values[0]) }
+	return []Member{
+		{"byte[] encode(byte[])", func(a Args) Value { return Bytes(self(a).encode(a.Bytes(1))) }},
+		{"String encodeToString(byte[])", func(a Args) Value { return Text(string(self(a).encode(a.Bytes(1)))) }},
+		{"This withoutPadding()", func(a Args) Value {
+			return Ref(&base64Coder{"Encoder", self(a).encoding.WithPadding(base64.NoPadding), self(a).mime})
+		}},
+	}
+}
+
+func decoderMembers() []Member {
+	return []Member{{"byte[] decode(byte[]|String)", func(a Args) Value {
+		coder := To[*base64Coder](a.Values[0])
+		if coder.mime {
+			return decodeLoosely(a.data(1))
+		}
+		data, err := coder.encoding.WithPadding(base64.NoPadding).AppendDecode([]byte{}, bytes.TrimRight(a.data(1), "="))
+		throwAs("IllegalArgumentException", err)
+		return Bytes(data)
+	}}}
+}
+
+// nullFor makes a function give null for a first argument of null, as those of Apache Commons do.
+func nullFor(call func(Args) Value) func(Args) Value {
+	return func(a Args) Value {
+		if a.Values[0].IsNull() {
+			return Value{}
+		}
+		return call(a)
+	}
+}
+
+func encodeBase64(a Args) Value { return Text(base64.StdEncoding.EncodeToString(a.Bytes(0))) }
+func decodeBase64(a Args) Value { return decodeLoosely(a.data(0)) }
+
+func commonsBase64Members() []Member {
+	return []Member{
+		{"new()", Constant(Ref(&constant{class: "org.apache.commons.codec.binary.Base64", name: "Base64"}))},
+		{"byte[] encode(byte[])", func(a Args) Value { return Bytes([]byte(encodeBase64(a.From(1)).Text())) }},
+		{"String encodeToString/encodeAsString(byte[])", func(a Args) Value { return encodeBase64(a.From(1)) }},
+		{"byte[] decode(byte[]|String)", func(a Args) Value { return decodeBase64(a.From(1)) }},
+		{"static byte[] encodeBase64(byte[], boolean?)", nullFor(func(a Args) Value {
+			text := (&base64Coder{encoding: base64.StdEncoding, mime: a.Bool(1)}).encode(a.Bytes(0))
+			if a.Bool(1) && len(text) > 0 {
+				text = append(text, '\r', '\n')
+			}
+			return Bytes(text)
+		})},
+		{"static String encodeBase64String(byte[])", nullFor(encodeBase64)},
+		{"static String encodeBase64URLSafeString(byte[])", nullFor(func(a Args) Value { return Text(base64.RawURLEncoding.EncodeToString(a.Bytes(0))) })},
+		{"static byte[] decodeBase64(byte[]|String)", nullFor(decodeBase64)},
+	}
+}
+
+func codecTextMembers() []Member {
+	return []Member{
+		{"static String newStringUtf8(byte[])", nullFor(func(a Args) Value { return decode(a.Bytes(0), "") })},
+		{"static byte[] getBytesUtf8(String)", nullFor(func(a Args) Value { return Bytes(a.data(0)) })},
+	}
+}
+
+func decodeHex(a Args) Value {
+	text := a.Values[0]
+	if text.Kind() == KindObject {
+		text = textOfChars(a)
+	}
+	data, err := hex.DecodeString(NotNull(text).Text())
+	throwAs("IllegalArgumentException", err)
+	return Bytes(data)
+}
+
+func hexMembers() []Member {
+	return []Member{
+		{"static String encodeHexString(byte[])", func(a Args) Value { return Text(hex.EncodeToString(a.Bytes(0))) }},
+		{"static char[] encodeHex(byte[])", func(a Args) Value { return a.chars(hex.EncodeToString(a.Bytes(0))) }},
+		{"static byte[] decodeHex(String|char[])", decodeHex},
+	}
+}
+
+func datatypeConverterMembers() []Member {
+	return []Member{
+		{"static String printBase64Binary(byte[])", encodeBase64}, {"static byte[] parseBase64Binary(String)", decodeBase64},
+		{"static String printHexBinary(byte[])", func(a Args) Value { return Text(strings.ToUpper(hex.EncodeToString(a.Bytes(0)))) }},
+		{"static byte[] parseHexBinary(String)", decodeHex},
+		{"static Calendar parseDateTime/parseDate(String)", func(a Args) Value { return parseXMLTime(trim(a.Text(0))) }},
+	}
+}
+
+// digest is a MessageDigest, a Mac or a CRC32.
+type digest struct {
+	class   string
+	newHash func() hashing.Hash
+	hashing.Hash
+}
+
+func (d *digest) JavaClass() string { return d.class }
+
+func hashNamed(name string) func() hashing.Hash {
+	newHash := map[string]func() hashing.Hash{
+		"MD5": md5.New, "SHA": sha1.New, "SHA1": sha1.New, "SHA224": sha256.New224, "SHA256": sha256.New,
+		"SHA384": sha512.New384, "SHA512": sha512.New,
+	}[strings.TrimPrefix(strings.ToUpper(strings.ReplaceAll(name, "-", "")), "HMAC")]
+	if newHash == nil {
+		Throw("NoSuchAlgorithmException", "%s is not available", name)
+	}
+	return newHash
+}
+
+func updateMembers() []Member {
+	return []Member{
+		{"void update(byte[], int?, int?)", Void(func(a Args) { To[*digest](a.Values[0]).Write(a.byteRange(1)) })},
+		{"void reset()", Void(func(a Args) { To[*digest](a.Values[0]).Reset() })},
+	}
+}
+
+func digestMembers(class, finish string, more ...Member) func() []Member {
+	return func() []Member {
+		return append(append(updateMembers(), more...),
+			Member{"static This getInstance(String)", func(a Args) Value {
+				newHash := hashNamed(a.Text(0))
+				return Ref(&digest{class, newHash, newHash()})
+			}},
+			Member{"byte[] " + finish + "(byte[]?)", func(a Args) Value {
+				d := To[*digest](a.Values[0])
+				defer d.Reset()
+				if a.Has(1) {
+					d.Write(a.Bytes(1))
+				}
+				return Bytes(d.Sum(nil))
+			}})
+	}
+}
+
+func macMembers() []Member {
+	return digestMembers("Mac", "doFinal", Member{"void init(SecretKeySpec)", Void(func(a Args) {
+		d := To[*digest](a.Values[0])
+		d.Hash = hmac.New(d.newHash, To[*secretKey](a.Values[1]).data)
+	})})()
+}
+
+type secretKey struct{ data []byte }
+
+func (*secretKey) JavaClass() string { return "SecretKeySpec" }
+
+func secretKeyMembers() []Member {
+	return []Member{{"new(byte[], String)", func(a Args) Value { return Ref(&secretKey{bytes.Clone(a.Bytes(0))}) }}}
+}
+
+func crcMembers() []Member {
+	return append(updateMembers(),
+		Member{"new()", func(Args) Value { return Ref(&digest{class: "CRC32", Hash: crc32.NewIEEE()}) }},
+		Member{"long getValue()", func(a Args) Value { return Long(int64(To[*digest](a.Values[0]).Hash.(hashing.Hash32).Sum32())) }})
+}
+
+func digestUtilsMembers() []Member {
+	var members []Member
+	for _, name := range []string{"md5", "sha", "sha1", "sha256", "sha384", "sha512"} {
+		sum := func(a Args) []byte {
+			h := hashNamed(name)()
+			h.Write(a.data(0))
+			return h.Sum(nil)
+		}
+		members = append(members,
+			Member{"static byte[] " + name + "(String|byte[])", func(a Args) Value { return Bytes(sum(a)) }},
+			Member{"static String " + name + "Hex(String|byte[])", func(a Args) Value { return Text(hex.EncodeToString(sum(a))) }})
+	}
+	return members
+}
+
+func urlEncoderMembers() []Member {
+	likeJava := strings.NewReplacer("~", "%7E", "%2A", "*")
+	return []Member{{"static String encode(String, String|Charset?)", func(a Args) Value {
+		return Text(likeJava.Replace(url.QueryEscape(string(encode(a.Text(0), a.TextOr(1, ""))))))
+	}}}
+}
+
+func urlDecoderMembers() []Member {
+	return []Member{{"static String decode(String, String|Charset?)", func(a Args) Value {
+		data, err := url.QueryUnescape(string(encode(a.Text(0), a.TextOr(1, ""))))
+		throwAs("IllegalArgumentException", err)
+		return decode([]byte(data), a.TextOr(1, ""))
+	}}}
+}
+
+func normalizerMembers() []Member {
+	form := func(a Args) norm.Form {
+		return [...]norm.Form{norm.NFD, norm.NFC, norm.NFKD, norm.NFKC}[Ordinal(a.Values[1])]
+	}
+	return []Member{
+		{"static String normalize(CharSequence, Form)", func(a Args) Value { return Text(form(a).String(a.Text(0))) }},
+		{"static boolean isNormalized(CharSequence, Form)", func(a Args) Value { return Bool(form(a).IsNormalString(a.Text(0))) }},
+	}
+}

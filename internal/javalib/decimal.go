@@ -1,0 +1,319 @@
+package javalib
+
+import (
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cockroachdb/apd/v3"
+
+	"github.com/gooseneck/gooseneck/internal/arith"
+	"github.com/gooseneck/gooseneck/internal/mask"
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+const roundingModes = "UP DOWN CEILING FLOOR HALF_UP HALF_DOWN HALF_EVEN UNNECESSARY"
+
+type mathContext struct {
+	digits int // 0 is unlimited
+	mode   arith.Rounding
+}
+
+func (*mathContext) JavaClass() string { return "MathContext" }
+
+func mathContextMembers() []Member {
+	context := func(digits int) func(Args) Value { return Constant(Ref(&mathContext{digits, arith.HalfEven})) }
+	return []Member{
+		{"new(int, RoundingMode?)", func(a Args) Value {
+			return Ref(&mathContext{checkDigits(max(a.Int(0), 0)), a.rounding(1, arith.HalfUp)})
+		}},
+		{"static This DECIMAL32", context(7)}, {"static This DECIMAL64", context(16)},
+		{"static This DECIMAL128", context(34)}, {"static This UNLIMITED", context(0)},
+	}
+}
+
+// rounding reads an optional RoundingMode, or its number.
+func (a Args) rounding(n int, otherwise arith.Rounding) arith.Rounding {
+	switch {
+	case !a.Has(n):
+		return otherwise
+	case a.Values[n].Kind() == KindInt:
+		checkRange("IllegalArgumentException", 0, a.Int(n), int(arith.Unnecessary))
+		return arith.Rounding(a.Int(n))
+	}
+	return arith.Rounding(Ordinal(a.Values[n]))
+}
+
+// rounded gives d, rounded by the MathContext that may be argument n.
+func (a Args) rounded(d *apd.Decimal, n int) Value {
+	if a.Has(n) {
+		d = To[*mathContext](a.Values[n]).round(d)
+	}
+	checkDigits(int(d.Exponent))
+	checkDigits(d.Coeff.BitLen() / 8)
+	d.Negative = d.Negative && !d.IsZero()
+	return Ref(d)
+}
+
+func (c *mathContext) round(d *apd.Decimal) *apd.Decimal {
+	for c.digits > 0 && int(d.NumDigits()) > c.digits {
+		d = setScale(d, int(-d.Exponent)-int(d.NumDigits())+c.digits, c.mode)
+	}
+	return d
+}
+
+func checkDigits(n int) int {
+	if max(n, -n) > 4*mask.MaxDecimalDigits {
+		Throw("ArithmeticException", "a number has too many digits")
+	}
+	return n
+}
+
+func unscaled(d *apd.Decimal) *big.Int {
+	n := d.Coeff.MathBigInt()
+	if d.Negative {
+		return new(big.Int).Neg(n)
+	}
+	return n
+}
+
+func scaled(n *big.Int, scale int) *apd.Decimal {
+	return apd.NewWithBigInt(new(apd.BigInt).SetMathBigInt(n), int32(-checkDigits(scale)))
+}
+
+func powerOfTen(n int) *big.Int {
+	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(checkDigits(n))), nil)
+}
+
+func wholePart(d *apd.Decimal) *big.Int { return unscaled(setScale(d, 0, arith.Down)) }
+
+func setScale(d *apd.Decimal, scale int, mode arith.Rounding) *apd.Decimal {
+	result := new(apd.Decimal).Set(d)
+	if !arith.Rescale(result, int32(-checkDigits(scale)), mode) && mode == arith.Unnecessary {
+		Throw("ArithmeticException", "Rounding necessary")
+	}
+	result.Negative = result.Negative && !result.IsZero()
+	return result
+}
+
+// quotient gives x / y cut after a scale, and then one more digit that is not zero if anything was cut. That rounds
+// to any smaller scale as the true quotient does.
+func quotient(x, y *apd.Decimal, scale int) (q *apd.Decimal, exact bool) {
+	if y.IsZero() {
+		Throw("ArithmeticException", "Division by zero")
+	}
+	dividend, divisor := unscaled(x), unscaled(y)
+	if shift := scale + int(x.Exponent-y.Exponent); shift >= 0 {
+		dividend = new(big.Int).Mul(dividend, powerOfTen(shift))
+	} else {
+		divisor = new(big.Int).Mul(divisor, powerOfTen(-shift))
+	}
+	whole, rest := new(big.Int).QuoRem(dividend, divisor, new(big.Int))
+	whole.Mul(whole, big.NewInt(10)).Add(whole, big.NewInt(int64(rest.Sign()*y.Sign())))
+	return scaled(whole, scale+1), rest.Sign() == 0
+}
+
+func divideToScale(x, y *apd.Decimal, scale int, mode arith.Rounding) *apd.Decimal {
+	q, _ := quotient(x, y, scale+1)
+	return setScale(q, scale, mode)
+}
+
+func divide(x, y *apd.Decimal, context *mathContext) *apd.Decimal {
+	preferred := int(y.Exponent - x.Exponent)
+	q, exact := quotient(x, y, preferred+4*int(y.NumDigits())+context.digits+1)
+	if exact {
+		q = stripZeros(q)
+		q = setScale(q, max(int(-q.Exponent), preferred), arith.Down)
+	} else if context.digits == 0 {
+		Throw("ArithmeticException", "Non-terminating decimal expansion; no exact representable decimal result.")
+	}
+	return context.round(q)
+}
+
+func stripZeros(d *apd.Decimal) *apd.Decimal {
+	reduced, _ := new(apd.Decimal).Reduce(d)
+	return reduced
+}
+
+func plainText(d *apd.Decimal) string {
+	if d.IsZero() {
+		d = apd.New(0, min(d.Exponent, 0))
+	}
+	return d.Text('f')
+}
+
+func decimalText(d *apd.Decimal) string {
+	if d.Exponent <= 0 && int64(d.Exponent)+d.NumDigits() > -6 {
+		return plainText(d)
+	}
+	return d.Text('E')
+}
+
+func parseDecimal(s string) *apd.Decimal {
+	d, _, err := apd.NewFromString(s)
+	if err != nil || d.Form != apd.Finite {
+		Throw("NumberFormatException", "%s is not a decimal number", row.Quote(s))
+	}
+	return d
+}
+
+// decimalOf converts any Number, and a double by its shortest text.
+func decimalOf(v Value) *apd.Decimal {
+	switch ref := v.ref.(type) {
+	case *apd.Decimal:
+		return ref
+	case *big.Int:
+		return scaled(ref, 0)
+	}
+	if v.Kind().IsIntegral() {
+		return apd.New(v.bits, 0)
+	}
+	return parseDecimal(NotNull(v).String())
+}
+
+func bigDecimalMembers() []Member {
+	at := func(a Args, n int) *apd.Decimal { return To[*apd.Decimal](a.Values[n]) }
+	exactly := func(operate func(c *apd.Context, d, x, y *apd.Decimal) (apd.Condition, error)) func(Args) Value {
+		return func(a Args) Value {
+			d := new(apd.Decimal)
+			_, err := operate(&apd.BaseContext, d, at(a, 0), at(a, 1))
+			throwAs("ArithmeticException", err)
+			return a.rounded(d, 2)
+		}
+	}
+	movePoint := func(direction int) func(Args) Value {
+		return func(a Args) Value {
+			d := scaled(unscaled(at(a, 0)), int(-at(a, 0).Exponent)+direction*a.Int(1))
+			return Ref(setScale(d, max(int(-d.Exponent), 0), arith.Down))
+		}
+	}
+	exactAs := func(kind Kind) func(Args) Value {
+		return func(a Args) Value { return exact(unscaled(setScale(at(a, 0), 0, arith.Unnecessary)), kind) }
+	}
+	return slices.Concat(numbered(0, "ROUND_"+strings.ReplaceAll(roundingModes, " ", " ROUND_")), extremeMembers(), []Member{
+		{"new(String|int|long|BigInteger, MathContext?)", func(a Args) Value { return a.rounded(decimalOf(a.Values[0]), 1) }},
+		{"new(BigInteger, int)", func(a Args) Value { return Ref(scaled(To[*big.Int](a.Values[0]), a.Int(1))) }},
+		{"new(double, MathContext?)", func(a Args) Value {
+			d := stripZeros(parseDecimal(strconv.FormatFloat(a.Double(0), 'e', 767, 64)))
+			return a.rounded(setScale(d, max(int(-d.Exponent), 0), arith.Down), 1)
+		}},
+		{"static This valueOf(long|double)", func(a Args) Value { return a.rounded(decimalOf(a.Values[0]), 1) }},
+		{"static This valueOf(long, int)", func(a Args) Value { return Ref(scaled(big.NewInt(a.Long(0)), a.Int(1))) }},
+		{"static This ZERO", Constant(Ref(apd.New(0, 0)))}, {"static This ONE", Constant(Ref(apd.New(1, 0)))},
+		{"static This TEN", Constant(Ref(apd.New(10, 0)))},
+		{"This add(This, MathContext?)", exactly((*apd.Context).Add)},
+		{"This subtract(This, MathContext?)", exactly((*apd.Context).Sub)},
+		{"This multiply(This, MathContext?)", exactly((*apd.Context).Mul)},
+		{"This divide(This)", func(a Args) Value { return Ref(divide(at(a, 0), at(a, 1), &mathContext{})) }},
+		{"This divide(This, MathContext)", func(a Args) Value { return Ref(divide(at(a, 0), at(a, 1), To[*mathContext](a.Values[2]))) }},
+		{"This divide(This, int|RoundingMode)", func(a Args) Value {
+			return Ref(divideToScale(at(a, 0), at(a, 1), int(-at(a, 0).Exponent), a.rounding(2, 0)))
+		}},
+		{"This divide(This, int, int|RoundingMode)", func(a Args) Value { return Ref(divideToScale(at(a, 0), at(a, 1), a.Int(2), a.rounding(3, 0))) }},
+		{"This remainder(This)", exactly(func(c *apd.Context, d, x, y *apd.Decimal) (apd.Condition, error) {
+			if condition, err := c.Mul(d, divideToScale(x, y, 0, arith.Down), y); err != nil {
+				return condition, err
+			}
+			return c.Sub(d, x, d)
+		})},
+		{"This pow(int, MathContext?)", func(a Args) Value {
+			return a.rounded(scaled(power(unscaled(at(a, 0)), a.Int(1)), int(-at(a, 0).Exponent)*a.Int(1)), 2)
+		}},
+		{"This negate()", func(a Args) Value { return Ref(new(apd.Decimal).Neg(at(a, 0))) }},
+		{"This abs()", func(a Args) Value { return Ref(new(apd.Decimal).Abs(at(a, 0))) }},
+		{"This round/plus(MathContext?)", func(a Args) Value { return a.rounded(new(apd.Decimal).Set(at(a, 0)), 1) }},
+		{"This setScale(int, int|RoundingMode?)", func(a Args) Value { return Ref(setScale(at(a, 0), a.Int(1), a.rounding(2, arith.Unnecessary))) }},
+		{"This stripTrailingZeros()", func(a Args) Value { return Ref(stripZeros(at(a, 0))) }},
+		{"This movePointLeft(int)", movePoint(1)}, {"This movePointRight(int)", movePoint(-1)},
+		{"int signum()", func(a Args) Value { return Int(at(a, 0).Sign()) }},
+		{"int scale()", func(a Args) Value { return Int(-at(a, 0).Exponent) }},
+		{"int precision()", func(a Args) Value { return Int(at(a, 0).NumDigits()) }},
+		{"BigInteger unscaledValue()", func(a Args) Value { return Ref(unscaled(at(a, 0))) }},
+		{"BigInteger toBigInteger()", func(a Args) Value { return Ref(wholePart(at(a, 0))) }},
+		{"String toPlainString()", func(a Args) Value { return Text(plainText(at(a, 0))) }},
+		{"int intValueExact()", exactAs(KindInt)}, {"long longValueExact()", exactAs(KindLong)},
+	})
+}
+
+func extremeMembers() []Member {
+	pick := func(sign int) func(Args) Value {
+		return func(a Args) Value { return a.Values[Bool(Compare(a.Values[0], a.Values[1])*sign < 0).bits] }
+	}
+	return []Member{{"This max(This)", pick(1)}, {"This min(This)", pick(-1)}}
+}
+
+func power(base *big.Int, exponent int) *big.Int {
+	if exponent < 0 {
+		Throw("ArithmeticException", "Negative exponent")
+	}
+	checkDigits((base.BitLen() - 1) * exponent / 8)
+	return new(big.Int).Exp(base, big.NewInt(int64(exponent)), nil)
+}
+
+func hashMagnitude(n *big.Int) (h int32) {
+	for word := (n.BitLen() - 1) / 32; word >= 0; word-- {
+		part := new(big.Int).Rsh(new(big.Int).Abs(n), uint(32*word))
+		h = 31*h + int32(part.And(part, big.NewInt(math.MaxUint32)).Uint64())
+	}
+	return h * int32(n.Sign())
+}
+
+func bigIntegerMembers() []Member {
+	at := func(a Args, n int) *big.Int { return To[*big.Int](a.Values[n]) }
+	binary := func(operate func(z, x, y *big.Int) *big.Int) func(Args) Value {
+		return func(a Args) Value {
+			checkDigits(at(a, 0).BitLen() / 8)
+			return Ref(operate(new(big.Int), at(a, 0), at(a, 1)))
+		}
+	}
+	dividing := func(operate func(z, x, y *big.Int) *big.Int) func(Args) Value {
+		return func(a Args) Value {
+			NonZero(int64(at(a, 1).Sign()))
+			return Ref(operate(new(big.Int), at(a, 0), at(a, 1)))
+		}
+	}
+	shift := func(direction int) func(Args) Value {
+		return func(a Args) Value {
+			if by := direction * checkDigits(a.Int(1)); by > 0 {
+				return Ref(new(big.Int).Lsh(at(a, 0), uint(by)))
+			}
+			return Ref(new(big.Int).Rsh(at(a, 0), uint(-direction*a.Int(1))))
+		}
+	}
+	return append(extremeMembers(), []Member{
+		{"new(String, int?)", func(a Args) Value {
+			n, ok := new(big.Int).SetString(a.Text(0), validRadix(a.IntOr(1, 10)))
+			if !ok {
+				Throw("NumberFormatException", "For input string: %s", row.Quote(a.Text(0)))
+			}
+			return Ref(n)
+		}},
+		{"new(int, byte[])", func(a Args) Value {
+			return Ref(new(big.Int).Mul(new(big.Int).SetBytes(a.Bytes(1)), big.NewInt(a.Long(0))))
+		}},
+		{"new(byte[])", func(a Args) Value {
+			n := new(big.Int).SetBytes(a.Bytes(0))
+			if a.Array(0).Get(0).bits < 0 {
+				n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(a.Bytes(0)))))
+			}
+			return Ref(n)
+		}},
+		{"static This valueOf(long)", func(a Args) Value { return Ref(big.NewInt(a.Long(0))) }},
+		{"static This ZERO", Constant(Ref(big.NewInt(0)))}, {"static This ONE", Constant(Ref(big.NewInt(1)))},
+		{"static This TEN", Constant(Ref(big.NewInt(10)))},
+		{"This add(This)", binary((*big.Int).Add)}, {"This subtract(This)", binary((*big.Int).Sub)},
+		{"This multiply(This)", binary((*big.Int).Mul)}, {"This and(This)", binary((*big.Int).And)},
+		{"This or(This)", binary((*big.Int).Or)}, {"This xor(This)", binary((*big.Int).Xor)},
+		{"This gcd(This)", binary(func(z, x, y *big.Int) *big.Int { return z.GCD(nil, nil, x, y) })},
+		{"This divide(This)", dividing((*big.Int).Quo)}, {"This remainder(This)", dividing((*big.Int).Rem)},
+		{"This mod(This)", dividing((*big.Int).Mod)},
+		{"This shiftLeft(int)", shift(1)}, {"This shiftRight(int)", shift(-1)},
+		{"This pow(int)", func(a Args) Value { return Ref(power(at(a, 0), a.Int(1))) }},
+		{"This negate()", func(a Args) Value { return Ref(new(big.Int).Neg(at(a, 0))) }},
+		{"This abs()", func(a Args) Value { return Ref(new(big.Int).Abs(at(a, 0))) }},
+		{"int signum()", func(a Args) Value { return Int(at(a, 0).Sign()) }},
+		{"String toString(int)", func(a Args) Value { return Text(at(a, 0).Text(validRadix(a.Int(1)))) }},
+	}...)
+}
