@@ -36,7 +36,7 @@ func loadTransformation(s *session, source run.Source) (*loaded, error) {
 }
 
 func (s *session) runTransformation(ctx context.Context, t *trans.Transformation, call run.Call) int {
-	plan, err := t.Plan(call, trans.Options{})
+	plan, err := t.Plan(call, trans.Options{Context: ctx})
 	if err != nil {
 		s.log.Named(t.Name).Errorf("%v", err)
 		return s.statusAfter(err, t.Scope(call))

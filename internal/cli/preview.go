@@ -21,7 +21,7 @@ var errEnoughRows = errors.New("the preview has its rows")
 
 // preview runs the steps up to one, and prints the first rows that it sends.
 func (s *session) preview(ctx context.Context, t *trans.Transformation, call run.Call) int {
-	plan, err := t.Plan(call, trans.Options{Until: s.options.Preview})
+	plan, err := t.Plan(call, trans.Options{Until: s.options.Preview, Context: ctx})
 	if err != nil {
 		return s.failf(failedStatus(err), "%v", err)
 	}

@@ -35,6 +35,9 @@ type Case struct {
 	WantLog   []string
 	Unordered bool // the rows may come in any order
 	NotLazy   bool // the result rightly depends on lazy conversion
+
+	// Before and After, if set, are called around each run, for a step that changes something outside the folder.
+	Before, After func()
 }
 
 // Mode is a way of running that must not change a result.
@@ -78,6 +81,9 @@ type TB interface {
 func (c Case) Check(t TB) {
 	t.Helper()
 	for _, mode := range Modes() {
+		if c.Before != nil {
+			c.Before()
+		}
 		got := c.Outcome(mode)
 		if c.WantErr == "" && got.Err != nil || c.WantErr != "" && (got.Err == nil || !strings.Contains(got.Err.Error(), c.WantErr)) {
 			t.Fatalf("%s: the error is %v, want %q", mode.Name, got.Err, c.WantErr)
@@ -96,6 +102,9 @@ func (c Case) Check(t TB) {
 			if !strings.Contains(got.Log, want) {
 				t.Fatalf("%s: the log lacks %q:\n%s", mode.Name, want, got.Log)
 			}
+		}
+		if c.After != nil {
+			c.After()
 		}
 	}
 }

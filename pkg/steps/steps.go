@@ -2,7 +2,8 @@
 package steps
 
 import (
-	_ "github.com/gooseneck/gooseneck/pkg/steps/field" // registers its steps, as do the rest
+	_ "github.com/gooseneck/gooseneck/pkg/steps/database" // registers its steps, as do the rest
+	_ "github.com/gooseneck/gooseneck/pkg/steps/field"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/file"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/flow"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/group"

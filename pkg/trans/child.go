@@ -69,6 +69,7 @@ func (p *Planner) checkChild(t *Transformation, call run.Call, options Options) 
 // PlanInside is [Planner.Adopt] for an operator, which plans while the parent runs. The child starts and ends within
 // [Plan.RunInside].
 func (p *Planner) PlanInside(t *Transformation, call run.Call, options Options) (*Plan, error) {
+	options.Context = p.plan.options.Context
 	child, err := t.Plan(call, options)
 	if err == nil {
 		child.parent, child.Quiet = p.plan, true

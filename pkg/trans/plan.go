@@ -2,6 +2,7 @@ package trans
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,6 +22,8 @@ type Options struct {
 	Until string
 	// Replace gives steps, by name, to run in place of the file's own. It is how rows get in from outside.
 	Replace map[string]Step
+	// Context, if set, can cancel what steps ask of servers while they plan.
+	Context context.Context
 }
 
 // Plan is one run of a transformation, worked out and ready to start.
@@ -38,6 +41,7 @@ type Plan struct {
 	steps   map[*StepNode]*PlannedStep
 	report  *run.Report // nil unless checking
 	outcome outcome
+	setUp   setUp
 	nesting
 	shared map[sharedKey]any // see Shared
 }
@@ -71,7 +75,7 @@ func (s *PlannedStep) Tasks() []*engine.Task {
 	return tasks
 }
 
-// Plan works out one run. It changes nothing, and its errors are of type *run.Error.
+// Plan works out one run. It changes nothing but by [Planner.SetUp], and its errors are of type *run.Error.
 func (t *Transformation) Plan(call run.Call, options Options) (*Plan, error) {
 	return t.plan(call, options, nil)
 }
@@ -108,12 +112,14 @@ func (t *Transformation) plan(call run.Call, options Options, report *run.Report
 	for _, step := range plan.Planned {
 		for _, p := range step.copies {
 			if err := p.planStep(); err != nil {
-				return nil, err
+				plan.Discard()
+				return nil, cmp.Or(plan.setUp.err, err)
 			}
 		}
 	}
 	for _, h := range t.hops {
 		if err := plan.connect(h); err != nil {
+			plan.Discard()
 			return nil, err
 		}
 	}

@@ -30,6 +30,7 @@ type Planner struct {
 	plan     *Plan
 	step     *PlannedStep
 	task     *engine.Task
+	decoded  Step // the settings, once they are decoded
 	failures []error
 	writes   bool
 	starts   []func(context.Context) error
@@ -68,6 +69,7 @@ func (plan *Plan) newPlanner(step *PlannedStep, copyNr, copies int) *Planner {
 
 func (p *Planner) planStep() error {
 	step, usedVariables, err := p.settings()
+	p.decoded = step
 	p.Fail(StartError(err))
 	// A bad setting is left at its default, with which a check can still find the other faults.
 	if err == nil || step != nil && p.Checking() {
@@ -91,6 +93,9 @@ func (p *Planner) planStep() error {
 }
 
 func (p *Planner) settings() (step Step, usedVariables bool, err error) {
+	if p.decoded != nil {
+		return p.decoded, false, nil
+	}
 	if step, ok := p.plan.options.Replace[p.Name]; ok {
 		return step, false, nil
 	}

@@ -12,7 +12,7 @@ import (
 
 // Run plans and runs the transformation. It logs its error as well as giving it.
 func (t *Transformation) Run(ctx context.Context, call run.Call) (run.Result, error) {
-	plan, err := t.Plan(call, Options{})
+	plan, err := t.Plan(call, Options{Context: ctx})
 	if err != nil {
 		call.Log.Named(t.Name).Errorf("%v", err)
 		return run.Result{Errors: 1}, err

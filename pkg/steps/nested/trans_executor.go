@@ -38,7 +38,7 @@ func (s *TransExecutor) Plan(p *trans.Planner) (engine.Operator, error) {
 		Execution: &s.Execution, parameters: child.Parameters, assign: s.assign, inputTo: s.InputTo,
 		rowFields: s.resultFields(p, child), matchRows: columnsByName, fileField: row.NewField(s.FileField, row.String),
 		run: func(ctx context.Context, call run.Call, quiet bool) (run.Result, error) {
-			plan, err := child.Plan(call, trans.Options{})
+			plan, err := child.Plan(call, trans.Options{Context: ctx})
 			if err != nil {
 				if !quiet {
 					call.Log.Named(child.Name).Errorf("%v", err)

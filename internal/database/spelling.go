@@ -1,0 +1,74 @@
+package database
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// literals is how a database spells values in a script.
+type literals struct {
+	stringPrefix     string
+	escapesInStrings bool
+	dateFunction     string // reads a date from the string %s, which is yyyy/MM/dd HH:mm:ss
+}
+
+// AppendString appends a text as a string literal.
+func (d *Dialect) AppendString(dst []byte, text string) []byte {
+	dst = append(append(dst, d.stringPrefix...), '\'')
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '\'' && !d.backslashes:
+			dst = append(dst, c, c)
+		case d.escapesInStrings && (c == '\'' || c == '\\' || c == '\n' || c == '\r'):
+			dst = append(dst, '\\', `'\nr`[strings.IndexByte("'\\\n\r", c)])
+		default:
+			dst = append(dst, c)
+		}
+	}
+	return append(dst, '\'')
+}
+
+// DateFunction gives the SQL, with %s for a string of the form yyyy/MM/dd HH:mm:ss, that makes a date. It is empty
+// where a string will do.
+func (d *Dialect) DateFunction() string { return d.dateFunction }
+
+// typeNames are a database's names for the types of columns.
+type typeNames struct {
+	time, boolean, float, decimal, anyDecimal, integer, varchar, text, binary string
+	longestVarchar                                                            int
+}
+
+func (d *Definition) columnType(f row.Field, names typeNames) string {
+	switch {
+	case f.Type.IsTime():
+		return names.time
+	case f.Type == row.Boolean && d.Booleans:
+		return names.boolean
+	case f.Type == row.Boolean:
+		return "CHAR(1)"
+	case f.Type == row.Integer:
+		return names.integer
+	case f.Type.IsNumeric() && f.Length > 0 && f.Precision >= 0 && f.Length+f.Precision <= 38:
+		return fmt.Sprintf("%s(%d, %d)", names.decimal, f.Length+f.Precision, f.Precision)
+	case f.Type == row.Number:
+		return names.float
+	case f.Type == row.BigNumber:
+		return names.anyDecimal
+	case f.Type == row.Binary:
+		return names.binary
+	case f.Length > 0 && f.Length <= names.longestVarchar:
+		return fmt.Sprintf("%s(%d)", names.varchar, f.Length)
+	}
+	return names.text
+}
+
+// CreateTableSQL gives the statement that makes a quoted table with a column for each field.
+func (d *Definition) CreateTableSQL(table string, fields row.Fields) string {
+	columns := make([]string, len(fields))
+	for n, f := range fields {
+		columns[n] = d.Quote(f.Name) + " " + d.Dialect.ColumnType(d, f)
+	}
+	return "CREATE TABLE " + table + "\n(\n  " + strings.Join(columns, "\n, ") + "\n)"
+}

@@ -1,0 +1,256 @@
+package database
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/gooseneck/gooseneck/internal/database"
+	"github.com/gooseneck/gooseneck/internal/database/dbstep"
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/spill"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// mostPending is how many bytes of rows wait for the end of their commit block before they are inserted.
+const mostPending = 8 << 20
+
+// tableWriter is the work of Table output and of the bulk loaders.
+type tableWriter struct {
+	db      *dbstep.Session
+	in      *trans.Input
+	table   string // quoted
+	columns trans.Columns
+	names   []string
+	commit  int
+	on      database.OnRefusal
+	// newLoader, if set, gives the loader in place of the usual one.
+	newLoader func(context.Context) (*database.Loader, error)
+	// holdsRows says that rows go on only once they are committed, and so need not be inserted before.
+	truncates, hasErrorHop, holdsRows bool
+
+	task     *engine.Task
+	blocks   *database.Blocks
+	loader   *database.Loader
+	warnings int
+	finished bool // the blocks are
+	// pending are the rows that wait to be inserted, and loads is what goes into the table of them.
+	pending     []row.Batch
+	loads       []database.Load
+	rows, bytes int
+	uncommitted *spill.List
+}
+
+func (w *tableWriter) truncateFirst(ctx context.Context) error { return w.db.Truncate(ctx, w.table) }
+
+// run does work within commit blocks.
+func (w *tableWriter) run(t *engine.Task, work func(ctx context.Context) error) error {
+	ctx := t.Context()
+	w.task, w.blocks, w.uncommitted = t, w.db.Blocks(w.commit), t.Memory().NewList()
+	defer w.uncommitted.Close()
+	err := work(ctx)
+	if !w.finished {
+		err = w.blocks.Finish(ctx, err)
+	}
+	if err != nil {
+		return err
+	}
+	return w.uncommitted.Drain(t.Send)
+}
+
+// truncate empties the table, once. It waits for the first rows, so that a source that fails at once costs nothing.
+func (w *tableWriter) truncate(ctx context.Context) error {
+	if !w.truncates {
+		return nil
+	}
+	w.truncates = false
+	if err := w.db.Begin(ctx); err != nil {
+		return err
+	}
+	return w.db.Truncate(ctx, w.table)
+}
+
+// load writes to one table. Other cores format rows while the server takes those before.
+func (w *tableWriter) load(t *engine.Task) error {
+	return w.run(t, func(ctx context.Context) (err error) {
+		if w.newLoader != nil {
+			w.loader, err = w.newLoader(ctx)
+		} else {
+			w.loader, err = w.db.NewLoader(ctx, w.table, w.names, w.columns.Fields(), w.on)
+		}
+		if err != nil {
+			return err
+		}
+		err = w.in.Parallel(func(b row.Batch, out *engine.Output) error {
+			load := w.loader.Format(w.columns.In(b))
+			if err := out.Turn(); err != nil {
+				return err
+			}
+			// An error here ends the run at once, so it has to tell the rows committed already.
+			if err := w.add(ctx, b, load, out); err != nil {
+				w.finished = true
+				return w.blocks.Finish(ctx, err)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		return w.insert(ctx, &t.Output)
+	})
+}
+
+func (w *tableWriter) add(ctx context.Context, b row.Batch, load database.Load, out *engine.Output) error {
+	for start := 0; start < b.Len; {
+		end := start + min(b.Len-start, w.blocks.Room()-w.rows)
+		part := b.Slice(start, end)
+		part.Start = b.Start + int64(start)
+		w.pending, w.loads = append(w.pending, part), append(w.loads, load.Slice(start, end))
+		w.rows, w.bytes = w.rows+part.Len, w.bytes+w.loads[len(w.loads)-1].Size()
+		if start = end; w.rows == w.blocks.Room() || w.bytes >= mostPending || !w.holdsRows {
+			if err := w.insert(ctx, out); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// insert inserts the pending rows.
+func (w *tableWriter) insert(ctx context.Context, out *engine.Output) error {
+	if err := w.truncate(ctx); err != nil || w.rows == 0 {
+		return err
+	}
+	pending, loads, rows := w.pending, w.loads, w.rows
+	w.pending, w.loads, w.rows, w.bytes = nil, nil, 0, 0
+	skipped, err := w.loader.Insert(ctx, loads)
+	if failed, ok := errors.AsType[*database.CallError](err); ok {
+		i := failed.Index
+		for _, b := range pending {
+			if i < b.Len {
+				return engine.RowError(b, row.Fault{Row: i, Err: failed.Err})
+			}
+			i -= b.Len
+		}
+	}
+	if err != nil {
+		return err
+	}
+	written, before := rows-len(skipped), 0
+	for _, b := range pending {
+		var bad row.Faults
+		for ; len(skipped) > 0 && skipped[0].Row < before+b.Len; skipped = skipped[1:] {
+			bad.Add(skipped[0].Row-before, "", skipped[0].Err)
+		}
+		before += b.Len
+		if err := w.passOn(b, b, bad, out); err != nil {
+			return err
+		}
+	}
+	return w.count(ctx, written, out)
+}
+
+// passOn rejects the rows of b that were refused, and sends the rest of its image.
+func (w *tableWriter) passOn(b, image row.Batch, bad row.Faults, out *engine.Output) error {
+	if w.hasErrorHop && len(bad) > 0 {
+		if err := out.Reject(b, bad); err != nil {
+			return err
+		}
+		image, bad = image.Filter(bad.SoundRows(b.Len)), nil
+	}
+	const mostWarnings = 20
+	for _, fault := range bad {
+		if w.warnings++; w.warnings <= mostWarnings {
+			w.task.Log.Warnf("not inserted: %v", engine.RowError(b, fault))
+		} else if w.warnings == mostWarnings+1 {
+			w.task.Log.Warnf("more rows were not inserted, and are not shown")
+		}
+	}
+	w.task.Counters.Output.Add(int64(image.Len))
+	if w.holdsRows && image.Len > 0 {
+		return w.uncommitted.Append(image)
+	}
+	return out.Send(image)
+}
+
+// count adds rows to the open block and, if that commits it, lets its rows go on.
+func (w *tableWriter) count(ctx context.Context, rows int, out *engine.Output) error {
+	full := rows == w.blocks.Room()
+	if err := w.blocks.Add(ctx, rows); err != nil || !full {
+		return err
+	}
+	return w.uncommitted.Drain(out.Send)
+}
+
+// insertEach writes rows that each name their table, or need their generated keys.
+func (w *tableWriter) insertEach(t *engine.Task, schema string, tableOf trans.Kernel, keyed bool) error {
+	inserts := map[string]*database.Statement{}
+	insertInto := func(name string) *database.Statement {
+		if inserts[name] == nil {
+			table := w.table
+			if tableOf != nil {
+				table = w.db.Table(schema, name)
+			}
+			inserts[strings.Clone(name)] = w.db.PrepareInsert(table, w.names, w.columns.Fields(), keyed, "")
+		}
+		return inserts[name]
+	}
+	return w.run(t, func(ctx context.Context) error {
+		err := w.in.Each(func(b row.Batch) error {
+			var bad row.Faults
+			names := row.Repeat(row.String, row.Text(w.table), b.Len)
+			if tableOf != nil {
+				names = tableOf(b, &bad)
+			}
+			calls, params := make([]database.Call, b.Len), w.columns.In(b).Columns
+			for i := range calls {
+				if calls[i] = (database.Call{Statement: insertInto(names.Text(i)), Params: params, Row: i}); names.Text(i) == "" {
+					bad.Add(i, "", errors.New("the name of its table is empty"))
+				}
+			}
+			if len(bad) > 0 {
+				return engine.RowError(b, bad.FirstOfEachRow()[0])
+			}
+			return w.exec(ctx, b, calls, keyed)
+		})
+		if err != nil {
+			return err
+		}
+		return w.truncate(ctx)
+	})
+}
+
+func (w *tableWriter) exec(ctx context.Context, b row.Batch, calls []database.Call, keyed bool) error {
+	for start := 0; start < b.Len; {
+		end := start + min(b.Len-start, w.blocks.Room())
+		part := b.Slice(start, end)
+		part.Start = b.Start + int64(start)
+		if err := cmp.Or(w.truncate(ctx), w.db.Begin(ctx)); err != nil {
+			return err
+		}
+		outcomes, err := w.db.Exec(ctx, calls[start:end], w.on)
+		if err != nil {
+			return dbstep.AtRow(part, err)
+		}
+		image, bad := part, dbstep.Refused(outcomes)
+		if keyed {
+			keys := row.NewBuilder(row.Integer, part.Len)
+			for i, outcome := range outcomes {
+				if keys.Append(outcome.Key); !outcome.Key.Valid && outcome.Err == nil {
+					return engine.RowError(part, row.Fault{Row: i, Err: errors.New("the database generated no key for it")})
+				}
+			}
+			image = part.With(keys.Vector())
+		}
+		if err := w.passOn(part, image, bad, &w.task.Output); err != nil {
+			return err
+		}
+		if err := w.count(ctx, part.Len-len(bad), &w.task.Output); err != nil {
+			return err
+		}
+		start = end
+	}
+	return nil
+}
