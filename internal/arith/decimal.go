@@ -35,7 +35,7 @@ func decimals(rows int, nulls row.NullSet, bad *row.Faults, compute func(result 
 		}
 		result := &results[i]
 		err := compute(result, i)
-		if err == nil && reach(result) > mask.MaxDecimalDigits {
+		if err == nil && Reach(result) > mask.MaxDecimalDigits {
 			err = errTooManyDigits()
 		}
 		if err != nil {
@@ -47,8 +47,8 @@ func decimals(rows int, nulls row.NullSet, bad *row.Faults, compute func(result 
 	return row.Decimals(results, nulls.Marks())
 }
 
-// reach gives about how many places from its point the digits of d lie. Three digits take ten bits.
-func reach(d *apd.Decimal) int {
+// Reach gives about how many places from its point the digits of d lie. Three digits take ten bits.
+func Reach(d *apd.Decimal) int {
 	return max(d.Coeff.BitLen()*3/10+int(d.Exponent), -int(d.Exponent))
 }
 

@@ -1,11 +1,13 @@
 package row
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 	"net/netip"
+	"strconv"
 
 	"github.com/cockroachdb/apd/v3"
 
@@ -203,16 +205,36 @@ func FloatToInt(x float64) (int64, error) {
 
 // FloatToDecimal gives the shortest decimal that reads back as x, with Java's scale: 2 becomes 2.0.
 func FloatToDecimal(x float64) (*apd.Decimal, error) {
-	var buffer [32]byte
-	text := string(mask.AppendJavaDouble(buffer[:0], x))
+	d := new(apd.Decimal)
+	if err := SetFloat(d, x); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// SetFloat is [FloatToDecimal] into a decimal of the caller's.
+func SetFloat(d *apd.Decimal, x float64) error {
+	var buffer [64]byte
+	text := mask.AppendJavaDouble(buffer[:0], math.Abs(x))
 	if math.IsNaN(x) || math.IsInf(x, 0) {
-		return nil, fmt.Errorf("%s is not a BigNumber", text)
+		return fmt.Errorf("%s is not a BigNumber", mask.AppendJavaDouble(nil, x))
 	}
-	d, _, err := apd.NewFromString(text)
-	if err == nil && d.IsZero() {
-		d.Negative = false
+	digits, power, _ := bytes.Cut(text, []byte("E"))
+	var coefficient int64 // of 18 digits at most
+	var exponent int
+	if len(power) > 0 {
+		exponent, _ = strconv.Atoi(string(power))
 	}
-	return d, err
+	for i, c := range digits {
+		if c == '.' {
+			exponent -= len(digits) - i - 1
+		} else {
+			coefficient = coefficient*10 + int64(c-'0')
+		}
+	}
+	d.SetFinite(coefficient, int32(exponent))
+	d.Negative = x < 0
+	return nil
 }
 
 func addressNumber(v Value) (Value, error) {

@@ -24,6 +24,15 @@ func (p *Planner) Cell(t row.Type, nullIf, ifNull string) *Cell {
 
 // Append adds to a String column the text that is to be parsed for s.
 func (c *Cell) Append(column *row.Builder, s string) {
+	if text, valid := c.Text(s); valid {
+		column.AppendText(text)
+	} else {
+		column.AppendNull()
+	}
+}
+
+// Text gives the text that is to be parsed for s, which is s itself, the default or empty; or false for a null.
+func (c *Cell) Text(s string) (text string, valid bool) {
 	bare := s
 	for bare != "" && bare[len(bare)-1] == ' ' {
 		bare = bare[:len(bare)-1]
@@ -31,14 +40,14 @@ func (c *Cell) Append(column *row.Builder, s string) {
 	marked := bare == c.nullIf || c.nullIf != "" && strings.EqualFold(bare, c.nullIf)
 	switch {
 	case s != "" && !marked:
-		column.AppendText(s)
+		return s, true
 	case c.ifNull != "":
-		column.AppendText(c.ifNull)
+		return c.ifNull, true
 	case s == "":
-		column.Append(c.missing)
+		return "", c.missing.Valid
 	case c.keepSpaces && c.nullIf == "":
-		column.AppendText(s)
+		return s, true
 	default:
-		column.AppendText("")
+		return "", true
 	}
 }
