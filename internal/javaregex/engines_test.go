@@ -32,7 +32,7 @@ func TestEnginesAgree(t *testing.T) {
 		item  = `(([abé.]|\\[dsW]|\[\^a\])` + count + `|[$^|]|\\[bBZ])`
 	)
 	patterns := rapid.StringMatching(`(` + item + `|\(` + item + `{1,3}\)` + count + `){1,4}`)
-	texts := rapid.StringOfN(rapid.RuneFrom([]rune("aaabbAé1 \r\n")), 0, 10, -1)
+	texts := rapid.StringOfN(rapid.RuneFrom([]rune("aaabbAé1 \r\n")), 0, 24, -1)
 	rapid.Check(t, func(t *rapid.T) {
 		re, err := Compile(patterns.Draw(t, "pattern"), Flags(rapid.IntRange(0, 63).Draw(t, "flags")))
 		if err != nil {

@@ -1,7 +1,9 @@
 package javaregex
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -115,7 +117,7 @@ func characterSize(s string, at int) int {
 	return size
 }
 
-// run matches the steps from pc on at an offset. If it fails, it leaves the groups as they were.
+// run matches the steps from pc on at an offset. If it fails, it leaves the groups as they were, but for certain marks.
 func (m *matcher) run(steps []step, pc, at int) bool {
 	s := m.text
 	for m.work++; ; pc++ {
@@ -141,7 +143,10 @@ func (m *matcher) run(steps []step, pc, at int) bool {
 				return false
 			}
 		case opMark:
-			return m.runMarked(steps, pc, at)
+			if !st.certain {
+				return m.runMarked(steps, pc, at)
+			}
+			m.groups[st.target] = at
 		case opFork:
 			if m.run(steps, pc+1, at) {
 				return true
@@ -172,6 +177,13 @@ func (m *matcher) runMarked(steps []step, pc, at int) bool {
 // ends, or -1.
 func (m *matcher) runRepetition(steps []step, pc, at int) (end int, done bool) {
 	s, st := m.text, &steps[pc]
+	if st.greed == possessive || st.min == st.max {
+		end, count := st.class.skip(s, at, st.max)
+		if m.work += count; count < st.min {
+			return -1, false
+		}
+		return end, false
+	}
 	if st.min > 0 {
 		var count int
 		at, count = st.class.skip(s, at, st.min)
@@ -192,7 +204,7 @@ func (m *matcher) runRepetition(steps []step, pc, at int) (end int, done bool) {
 		return at, false
 	}
 	end, count := st.class.skip(s, at, st.max-st.min)
-	if m.work += count; st.greed == possessive || steps[pc+1].op == opAccept {
+	if m.work += count; steps[pc+1].op == opAccept {
 		return end, false
 	}
 	for end > at {
@@ -213,8 +225,18 @@ func (m *matcher) runRepetition(steps []step, pc, at int) (end int, done bool) {
 	return at, false
 }
 
+const eachByte = 0x0101010101010101
+
 // skip passes at most limit characters of the class.
 func (c *class) skip(s string, at, limit int) (end, count int) {
+	for c.broad && limit-count >= 8 && at+8 <= len(s) {
+		// The lowest byte with its top bit set is the first that is a control character, the stop or beyond ASCII.
+		word := binary.LittleEndian.Uint64([]byte(s[at : at+8]))
+		size := bits.TrailingZeros64((word|(word-' '*eachByte)|((word^c.stop)-eachByte))&(0x80*eachByte)) / 8
+		if at, count = at+size, count+size; size < 8 {
+			break
+		}
+	}
 	for ; count < limit && at < len(s); count++ {
 		if b := s[at]; c.ascii[b] {
 			at++

@@ -7,7 +7,7 @@ import (
 
 // Limits on the patterns that the small matcher takes.
 const (
-	maxProgramGroups = 12 // group 0 included
+	maxProgramGroups = 40 // group 0 included
 	maxProgramSteps  = 1000
 	maxLoopText      = 4096 // bytes of text for a program with a loop, each turn of which recurses
 )
@@ -40,6 +40,7 @@ type step struct {
 	op       operation
 	greed    greed
 	position position
+	certain  bool // of opMark: every match passes it, so a failed attempt need not undo it
 	target   int
 	min, max int
 	text     string // of opText; for opRun, the text that must follow, if known
@@ -50,6 +51,9 @@ type step struct {
 type class struct {
 	ascii [256]bool // false above ASCII
 	wide  charSet   // nil if it holds only ASCII
+	// A broad class, such as . or [^"], has all of ASCII from the space on but at most one byte, which fills stop.
+	broad bool
+	stop  uint64
 }
 
 func newClass(set charSet) *class {
@@ -62,6 +66,13 @@ func newClass(set charSet) *class {
 			c.wide = set
 		}
 	}
+	lacking := 0
+	for b := uint64(' '); b < utf8.RuneSelf; b++ {
+		if !c.ascii[b] {
+			lacking, c.stop = lacking+1, b*eachByte
+		}
+	}
+	c.broad = lacking <= 1
 	return c
 }
 
@@ -85,6 +96,7 @@ func compileProgram(tree *node, groups int) *program {
 		p.anchored, p.anywhere = true, true
 	}
 	p.findStarts()
+	p.findCertainMarks()
 	p.straight = p.straightSteps()
 	for i := range p.steps {
 		if p.steps[i].op != opRun {
@@ -94,11 +106,27 @@ func compileProgram(tree *node, groups int) *program {
 		for p.steps[next].op == opMark {
 			next++
 		}
-		if p.steps[next].op == opText {
-			p.steps[i].text = p.steps[next].text
+		if run := &p.steps[i]; p.steps[next].op == opText {
+			// A run that cannot hold the start of the text after it has only one place to end.
+			if run.text = p.steps[next].text; run.text[0] < utf8.RuneSelf && !run.class.ascii[run.text[0]] {
+				run.greed = possessive
+			}
 		}
 	}
 	return p
+}
+
+// findCertainMarks finds the marks that no fork or jump leads past.
+func (p *program) findCertainMarks() {
+	skippedUpTo := 0
+	for i := range p.steps {
+		switch s := &p.steps[i]; s.op {
+		case opFork, opJump:
+			skippedUpTo = max(skippedUpTo, s.target)
+		case opMark:
+			s.certain = i >= skippedUpTo
+		}
+	}
 }
 
 // findStarts visits the steps that can come before any character is taken.
