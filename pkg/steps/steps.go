@@ -12,6 +12,7 @@ import (
 	_ "github.com/gooseneck/gooseneck/pkg/steps/order"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/reshape"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/result"
+	_ "github.com/gooseneck/gooseneck/pkg/steps/script"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/source"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/text"
 )

@@ -1,0 +1,170 @@
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/cockroachdb/apd/v3"
+
+	"github.com/gooseneck/gooseneck/internal/arith"
+	"github.com/gooseneck/gooseneck/internal/mask"
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// A quotient has more decimals than a result, so that 1/3*3 comes out as 1.
+const (
+	quotientPlaces = 40
+	resultPlaces   = 34
+)
+
+var errDivisionByZero = errors.New("division by zero")
+
+func checkReach(d *apd.Decimal) error {
+	if arith.Reach(d) > mask.MaxDecimalDigits {
+		return fmt.Errorf("the number has digits more than %d places from its point", mask.MaxDecimalDigits)
+	}
+	return nil
+}
+
+func numberLiteral(s string) (*expr, error) {
+	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
+		return whole(n), nil
+	}
+	d := new(apd.Decimal)
+	if !parseDecimal(d, s) {
+		return nil, errors.New("the number is too large or too small")
+	}
+	return constant(decimal, row.Decimal(d)), nil
+}
+
+// parseDecimal reads digits with any sign, point and exponent.
+func parseDecimal(d *apd.Decimal, s string) bool {
+	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
+		d.SetInt64(n)
+		return true
+	}
+	if len(s) > 2*mask.MaxDecimalDigits || strings.Trim(s, "0123456789+-.eE") != "" {
+		return false
+	}
+	_, _, err := d.SetString(s)
+	return err == nil && checkReach(d) == nil
+}
+
+// appendDecimal writes d as Java's BigDecimal does, but a whole number never with an exponent.
+func appendDecimal(dst []byte, d *apd.Decimal) []byte {
+	if d.Exponent > 0 {
+		return d.Append(dst, 'f')
+	}
+	return d.Append(dst, 'G')
+}
+
+type decimalOperation func(result, x, y *apd.Decimal) error
+
+func exactly(operate func(result, x, y *apd.Decimal) (apd.Condition, error)) decimalOperation {
+	return func(result, x, y *apd.Decimal) error {
+		_, err := operate(result, x, y)
+		return err
+	}
+}
+
+func divideDecimals(result, x, y *apd.Decimal) error {
+	if y.IsZero() {
+		return errDivisionByZero
+	}
+	// One more digit than is kept is enough to round half up.
+	arith.Rescale(result.Set(x), y.Exponent-quotientPlaces-1, arith.Down)
+	result.Coeff.Quo(&result.Coeff, &y.Coeff)
+	result.Exponent, result.Negative = -quotientPlaces-1, x.Negative != y.Negative
+	arith.Rescale(result, -quotientPlaces, arith.HalfUp)
+	dropZeros(result)
+	return nil
+}
+
+// dropZeros takes the zeros off the end of a fraction.
+func dropZeros(d *apd.Decimal) {
+	if d.IsZero() {
+		d.Exponent = 0
+	}
+	var shorter apd.Decimal
+	for step := int32(32); step > 0 && d.Exponent < 0 && d.Coeff.Bit(0) == 0; {
+		if step <= -d.Exponent && uint(step) <= d.Coeff.TrailingZeroBits() && arith.Rescale(shorter.Set(d), d.Exponent+step, arith.Down) {
+			d.Set(&shorter)
+		} else {
+			step /= 2
+		}
+	}
+}
+
+// moduloOfDecimals gives the remainder that has the sign of y.
+func moduloOfDecimals(result, x, y *apd.Decimal) error {
+	if y.IsZero() {
+		return errDivisionByZero
+	}
+	var divisor apd.Decimal
+	exponent := min(x.Exponent, y.Exponent)
+	arith.Rescale(result.Set(x), exponent, arith.Down)
+	arith.Rescale(divisor.Set(y), exponent, arith.Down)
+	if result.Coeff.Rem(&result.Coeff, &divisor.Coeff); !result.IsZero() && x.Negative != y.Negative {
+		result.Coeff.Sub(&divisor.Coeff, &result.Coeff)
+	}
+	result.Negative = y.Negative
+	return nil
+}
+
+// tuned rounds away the last digits of quotients, as Kettle does with a result: a negative one further than is due.
+func tuned(e *expr) *expr {
+	return givesDecimal(takes(decimal), func(result *apd.Decimal, a *arguments) error {
+		x := a.decimal(0)
+		if x.Exponent >= -resultPlaces || arith.Rescale(result.Set(x), -resultPlaces, arith.Down) {
+			result.Set(x)
+			return nil
+		}
+		if result.Set(x); x.Negative {
+			if _, err := apd.BaseContext.Sub(result, x, apd.New(5, -resultPlaces-1)); err != nil {
+				return err
+			}
+			arith.Rescale(result, -resultPlaces, arith.Up)
+		}
+		arith.Rescale(result, -resultPlaces, arith.HalfUp)
+		dropZeros(result)
+		return nil
+	}).of(e)
+}
+
+// rounded gives whole decimals. What is whole but for the last digits of a quotient counts as whole.
+func rounded(e *expr, way arith.Rounding) *expr {
+	r := givesDecimal(takes(decimal), func(result *apd.Decimal, a *arguments) error {
+		if result.Set(a.decimal(0)); e.divides && result.Exponent < -resultPlaces {
+			arith.Rescale(result, -resultPlaces, arith.HalfUp)
+		}
+		arith.Rescale(result, 0, way)
+		return nil
+	}).of(e)
+	quick := e.fractions()
+	r.divides, r.quick = false, func(f frame) *fractions { return quick(f).round(way) }
+	return r
+}
+
+// arithmetic applies an operation that is defined by slow, and for which quick is the same on fractions.
+func arithmetic(x, y *expr, slow decimalOperation, quick func(x, y *fractions) *fractions) *expr {
+	x, y = x.number(), y.number()
+	e := givesDecimal(takes(decimal, decimal), func(result *apd.Decimal, a *arguments) error {
+		return slow(result, a.decimal(0), a.decimal(1))
+	}).of(x, y)
+	e.quick = onBoth(x, y, quick)
+	return e
+}
+
+func onBoth(x, y *expr, operate func(x, y *fractions) *fractions) func(frame) *fractions {
+	left, right := x.fractions(), y.fractions()
+	return func(f frame) *fractions {
+		if a := left(f); a != nil {
+			if b := right(f); b != nil {
+				return operate(a, b)
+			}
+		}
+		return nil
+	}
+}

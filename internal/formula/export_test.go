@@ -1,0 +1,17 @@
+package formula
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// CompileOnDecimals is Compile without the fast path.
+func CompileOnDecimals(source string, scope Scope, result *row.Field) (trans.Kernel, error) {
+	return compile(source, scope, result, true)
+}
+
+// Names lists the functions and operators.
+func Names() []string { return slices.Sorted(maps.Keys(functions())) }

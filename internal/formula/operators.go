@@ -1,0 +1,155 @@
+package formula
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/cockroachdb/apd/v3"
+
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+func operators() map[string]function {
+	return map[string]function{
+		"+":  infix(add),
+		"-":  infix(subtract),
+		"*":  infix(multiply),
+		"/":  infix(divide),
+		"^":  power(),
+		"&":  concatenation(),
+		"=":  comparison(equal()),
+		"<>": comparison(outcomes{1, 0, 1}),
+		"<":  comparison(outcomes{1, 0, 0}),
+		"<=": comparison(outcomes{1, 1, 0}),
+		">":  comparison(outcomes{0, 0, 1}),
+		">=": comparison(outcomes{0, 1, 1}),
+	}
+}
+
+// infix is an arithmetic operator, to which an empty text is zero.
+func infix(operate func(x, y *expr) *expr) function {
+	operand := func(e *expr) *expr {
+		if e.kind&text == 0 {
+			return e
+		}
+		return e.eachBranch(func(e *expr) *expr {
+			if e.kind != text {
+				return e
+			}
+			return givesDecimal(takes(text), func(result *apd.Decimal, a *arguments) error {
+				if a.text(0) == "" {
+					return nil
+				}
+				return parseNumber(result, a)
+			}).of(e)
+		})
+	}
+	return composed(2, 2, func(args ...*expr) *expr { return operate(operand(args[0]), operand(args[1])) })
+}
+
+func (e *expr) isDate() bool { return e.kind == instant && !e.isClock || e.isSerial }
+
+func add(x, y *expr) *expr {
+	e := arithmetic(x, y, exactly(apd.BaseContext.Add), addFractions)
+	e.isSerial = x.isDate() != y.isDate()
+	return e
+}
+
+func subtract(x, y *expr) *expr {
+	e := arithmetic(x, y, exactly(apd.BaseContext.Sub), subtractFractions)
+	e.isSerial = x.isDate() && !y.isDate()
+	return e
+}
+
+func multiply(x, y *expr) *expr {
+	return arithmetic(x, y, exactly(apd.BaseContext.Mul), multiplyFractions)
+}
+
+func divide(x, y *expr) *expr {
+	e := arithmetic(x, y, divideDecimals, divideFractions)
+	e.divides = true
+	if y.isConstant {
+		// Dividing by 100 or by 4 is exact, and so the same as multiplying.
+		inverse := arithmetic(whole(1), y, divideDecimals, divideFractions)
+		if v := inverse.first(); !v.IsNull(0) && !v.Decimals()[0].IsZero() && v.Decimals()[0].Exponent >= -maxReadScale {
+			if product := multiply(inverse, y).first(); !product.IsNull(0) && product.Decimals()[0].Cmp(apd.New(1, 0)) == 0 {
+				e.quick = onBoth(x.number(), inverse, multiplyFractions)
+			}
+		}
+	}
+	return e
+}
+
+func power() function {
+	return givesDouble(takes(double, double), func(a *arguments) (float64, error) {
+		return finite(math.Pow(a.float(0), a.float(1)))
+	})
+}
+
+func concatenation() function { return givesText(takes(text).repeated(), appendAll) }
+
+func appendAll(dst []byte, a *arguments) ([]byte, error) {
+	for n := range a.columns {
+		dst = append(dst, a.text(n)...)
+	}
+	return dst, nil
+}
+
+// outcomes is the answer of a comparison where its left side is less, equal and greater.
+type outcomes [3]int64
+
+func equal() outcomes { return outcomes{0, 1, 0} }
+
+func comparison(answers outcomes) function {
+	return composed(2, 2, func(args ...*expr) *expr { return compare(args[0], args[1], answers) })
+}
+
+// compare orders two texts as text, and anything else as numbers. A text and a number are compared as numbers if the
+// text is one.
+func compare(x, y *expr, answers outcomes) *expr {
+	const textual = text | array
+	both := x.kind | y.kind
+	by := func(k kind, order func(a *arguments) int) *expr {
+		return givesInt(logical, takes(k, k), func(a *arguments) (int64, error) { return answers[order(a)+1], nil }).of(x, y)
+	}
+	asText := func() *expr {
+		if answers[0] == answers[2] {
+			return by(text, func(a *arguments) int { return int(row.Bool(a.text(0) != a.text(1)).Int) })
+		}
+		return by(text, func(a *arguments) int { return cmp.Compare(row.CompareText(a.text(0), a.text(1)), 0) })
+	}
+	switch {
+	case both.within(textual):
+		return asText()
+	case both == instant && !x.isClock && !y.isClock:
+		return by(instant, func(a *arguments) int { return cmp.Compare(a.int(0), a.int(1)) })
+	case both&double != 0 && !slices.ContainsFunc([]*expr{x, y}, needsDecimals):
+		return by(double, func(a *arguments) int { return cmp.Compare(a.float(0), a.float(1)) })
+	case both&textual == 0:
+		x, y = x.number(), y.number()
+		slow := by(decimal, func(a *arguments) int { return a.decimal(0).Cmp(a.decimal(1)) })
+		quick := onBoth(x, y, func(x, y *fractions) *fractions { return compareFractions(x, y, answers) })
+		return hastened(slow, quick, wholes(row.Boolean))
+	case x.branches != nil && y.branches != nil && x.cost*y.cost > maxCost:
+		return tooCostly()
+	case x.branches != nil && x.kind&textual != 0 && !x.kind.within(textual):
+		return x.eachBranch(func(x *expr) *expr { return compare(x, y, answers) })
+	case y.branches != nil && y.kind&textual != 0 && !y.kind.within(textual):
+		return y.eachBranch(func(y *expr) *expr { return compare(x, y, answers) })
+	}
+	written := x
+	if y.kind&textual != 0 {
+		written = y
+	}
+	return choice(inState(written.number(), failed), compare(x.number(), y.number(), answers), asText())
+}
+
+// needsDecimals reports whether some value of e may not be told from its neighbours as a Number.
+func needsDecimals(e *expr) bool {
+	if e.isConstant && e.kind != nothing && e.kind.within(numeric) {
+		v := e.as(decimal).first()
+		return v.IsNull(0) || v.Decimals()[0].NumDigits() > 15 || max(v.Decimals()[0].Exponent, -v.Decimals()[0].Exponent) > 100
+	}
+	return e.kind != double
+}
