@@ -37,13 +37,13 @@ func TestValues(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for script, want := range map[string]string{
-		`throw "no"`:                               "no",
-		`true &&;`:                                 "does not compile",
-		`function f() { new java.io.File("x") }`:   "Java's java.io.File, which is not supported",
-		`var k = Packages.org.pentaho.di.core.Foo`: "org.pentaho.di.core.Foo",
-		`function f() { return f() + 1 } f()`:      "nested deeper",
-		`rows[0].getString("x", "")`:               `no field "x"`,
-		`previous_result.getRows().get(2)`:         "no item 2",
+		`throw "no"`:                             "no",
+		`true &&;`:                               "does not compile",
+		`function f() { new java.net.Socket() }`: "line 1: the Java class java.net.Socket is not supported",
+		`var k = Packages.org.pentaho.di.core.Foo.bar()`: "org.pentaho.di.core.Foo",
+		`function f() { return f() + 1 } f()`:            "nested deeper",
+		`rows[0].getString("x", "")`:                     `no field "x"`,
+		`previous_result.getRows().get(2)`:               "no item 2",
 	} {
 		c := evaluating(script)
 		c.WantErr = want

@@ -1,21 +1,25 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/dop251/goja"
 
+	"github.com/gooseneck/gooseneck/internal/javascript"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/job"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
 )
 
+// The exported methods of the types here are what scripts call, under the names that Kettle's classes give them.
+
 // result is previous_result.
 type result struct {
 	turn *job.Turn
-	vm   *goja.Runtime
+	vm   *javascript.Machine
 	rows *rowList // nil until the script asks for them
 }
 
@@ -104,7 +108,7 @@ func (n fileName) Exists() bool         { return n.path.Exists() }
 
 type rowList struct{ list[*resultRow] }
 
-func readRows(vm *goja.Runtime, t *job.Turn) (*rowList, error) {
+func readRows(vm *javascript.Machine, t *job.Turn) (*rowList, error) {
 	var rows rowList
 	for r, err := range t.Rows() {
 		if err != nil {
@@ -125,7 +129,7 @@ func (l *rowList) Remove(n int) (*resultRow, error) {
 
 // resultRow is one row. Its getters take a field's name or position, and the value to give for a null.
 type resultRow struct {
-	vm    *goja.Runtime
+	vm    *javascript.Machine
 	rules *row.Rules
 	row   run.Row
 }
@@ -153,7 +157,7 @@ func (r *resultRow) GetDate(field, otherwise goja.Value) (goja.Value, error) {
 }
 
 func (r *resultRow) get(field, otherwise goja.Value, as row.Type) (goja.Value, error) {
-	field = orNull(field)
+	field = cmp.Or(field, goja.Null())
 	column := r.row.Fields.Index(field.String())
 	if goja.IsNumber(field) {
 		column = int(field.ToInteger())
@@ -171,17 +175,26 @@ func (r *resultRow) get(field, otherwise goja.Value, as row.Type) (goja.Value, e
 			return nil, fmt.Errorf("field %q: %w", f.Name, err)
 		}
 	}
-	switch {
-	case !value.Valid:
-		return orNull(otherwise), nil
-	case as == row.String:
-		return r.vm.ToValue(value.Text), nil
-	case as == row.Number:
-		return r.vm.ToValue(value.Float), nil
-	case as == row.Boolean:
-		return r.vm.ToValue(value.Bool()), nil
-	case as == row.Date:
-		return newDate(r.vm, value.Int)
+	if !value.Valid {
+		return cmp.Or(otherwise, goja.Null()), nil
 	}
-	return r.vm.ToValue(value.Int), nil
+	return r.vm.FromJavaField(as, value), nil
+}
+
+// list is as much of java.util.List as scripts use.
+type list[T any] struct {
+	items   []T
+	changed bool
+}
+
+func (l *list[T]) Size() int     { return len(l.items) }
+func (l *list[T]) IsEmpty() bool { return len(l.items) == 0 }
+func (l *list[T]) ToArray() []T  { return l.items }
+func (l *list[T]) Clear()        { l.items, l.changed = nil, true }
+
+func (l *list[T]) Get(n int) (item T, err error) {
+	if n < 0 || n >= len(l.items) {
+		return item, fmt.Errorf("there is no item %d in a list of %d", n, len(l.items))
+	}
+	return l.items[n], nil
 }

@@ -1,0 +1,93 @@
+package javascript
+
+import (
+	"fmt"
+
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// columns gathers what scripts make of one batch. The input's other columns are passed on untouched.
+type columns struct {
+	kept            []int32
+	results, edited []*row.Builder
+	values          []row.Value
+}
+
+func (r *runner) newColumns(b row.Batch) *columns {
+	made := &columns{}
+	if r.wholeRows {
+		return made
+	}
+	made.kept = make([]int32, 0, b.Len)
+	for _, result := range r.Results {
+		made.results = append(made.results, row.NewBuilder(r.Output[result.Column].Type, b.Len))
+	}
+	for _, c := range r.edited {
+		made.edited = append(made.edited, row.NewBuilder(c.Type, b.Len))
+	}
+	return made
+}
+
+// add takes the row that the runner has just run.
+func (made *columns) add(r *runner) error {
+	if r.wholeRows {
+		return made.write(r)
+	}
+	made.values = made.values[:0]
+	for n := range r.edited {
+		if err := made.readInput(r, r.edited[n].Index); err != nil {
+			return err
+		}
+	}
+	for n, builder := range made.edited {
+		builder.Append(made.values[n])
+	}
+	for n, builder := range made.results {
+		builder.Append(r.results[n])
+	}
+	made.kept = append(made.kept, int32(r.current))
+	r.written++
+	return nil
+}
+
+func (made *columns) readInput(r *runner, column int) error {
+	value, err := r.input(column)
+	if err != nil {
+		return &engine.BadRow{Err: fmt.Errorf("field %q: %w", r.Output[column].Name, err)}
+	}
+	made.values = append(made.values, value)
+	return nil
+}
+
+// write sends the row at once, so that it keeps its place among those of putRow.
+func (made *columns) write(r *runner) error {
+	made.values = made.values[:0]
+	for column := range r.Output {
+		if column >= len(r.rows.Columns) {
+			made.values = append(made.values, row.Value{})
+		} else if err := made.readInput(r, column); err != nil {
+			return err
+		}
+	}
+	for n, result := range r.Results {
+		made.values[result.Column] = r.results[n]
+	}
+	r.written++
+	return r.writer.Write(made.values...)
+}
+
+func (made *columns) batch(r *runner) row.Batch {
+	if len(made.kept) == 0 {
+		return row.Batch{}
+	}
+	b := row.Batch{Columns: make([]*row.Vector, len(r.Output)), Len: len(made.kept)}
+	copy(b.Columns, r.rows.Filter(made.kept).Columns)
+	for n, builder := range made.edited {
+		b.Columns[r.edited[n].Index] = builder.Vector()
+	}
+	for n, builder := range made.results {
+		b.Columns[r.Results[n].Column] = builder.Vector()
+	}
+	return b
+}

@@ -1,0 +1,92 @@
+package javascript
+
+import (
+	"fmt"
+
+	"github.com/dop251/goja"
+
+	"github.com/gooseneck/gooseneck/internal/javalib"
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// rowArray is a row in a script. A value is converted only if the script reads it, so the others pass unchanged.
+type rowArray struct {
+	m      *Machine
+	fields row.Fields
+	values []row.Value
+	set    []goja.Value // what the script has put in their places, or nil
+}
+
+func (a *rowArray) Len() int        { return len(a.set) }
+func (a *rowArray) SetLen(int) bool { return false }
+
+func (a *rowArray) Get(i int) goja.Value {
+	switch {
+	case i < 0 || i >= len(a.set):
+		return goja.Undefined()
+	case a.set[i] != nil:
+		return a.set[i]
+	case i >= len(a.values):
+		return goja.Null()
+	case a.values[i].Valid && a.fields[i].Type.IsNumeric():
+		return a.m.wrap(javalib.FromField(a.fields[i].Type, a.values[i])) // a box, for the methods of the row's fields
+	default:
+		return a.m.FromJavaField(a.fields[i].Type, a.values[i])
+	}
+}
+
+func (a *rowArray) Set(i int, v goja.Value) bool {
+	if i < 0 || i >= len(a.set) {
+		a.m.throw(fmt.Errorf("a row of %d values has no place %d", len(a.set), i))
+	}
+	a.set[i] = v
+	return true
+}
+
+func (r *runner) bindRow() {
+	values := r.rows.AppendRow(nil, r.current)
+	r.array = &rowArray{r.m, r.in.Fields(), values, make([]goja.Value, len(r.Output)+javalib.SpareCells)}
+	switch {
+	case r.isGiven("row"):
+	case r.Compatible:
+		r.set("row", r.m.ToValue(&fieldRow{r}))
+	default:
+		r.set("row", r.m.NewDynamicArray(r.array))
+	}
+}
+
+func (r *runner) copyRow(call goja.FunctionCall) goja.Value {
+	const mostValues = 1 << 20
+	size := call.Argument(0).ToInteger()
+	if size < 0 || size > mostValues || r.array == nil {
+		r.m.throw(fmt.Errorf("createRowCopy: a row cannot have %d values", size))
+	}
+	copied := *r.array
+	copied.set = make([]goja.Value, max(int(size)+javalib.SpareCells, len(r.array.set)))
+	copy(copied.set, r.array.set)
+	return r.m.NewDynamicArray(&copied)
+}
+
+// putRow sends a row, with each value converted to the type of its field.
+func (r *runner) putRow(given goja.Value) {
+	object, ok := given.(*goja.Object)
+	if !ok || object.ClassName() != "Array" || r.writer == nil {
+		r.m.throw(fmt.Errorf("putRow: %v is not a row", given))
+	}
+	copied, isCopy := hostOf[rowArray](object)
+	values := make([]row.Value, 0, len(r.Output))
+	for n := range r.Output {
+		field := &r.Output[n]
+		if isCopy && n < len(copied.values) && copied.set[n] == nil && copied.fields[n].Type == field.Type {
+			values = append(values, copied.values[n])
+			continue
+		}
+		value, err := r.m.toField(object.GetIdx(int64(n)), field.Type)
+		if err != nil {
+			r.m.throw(fmt.Errorf("putRow: field %q: %w", field.Name, err))
+		}
+		values = append(values, value)
+	}
+	r.written++
+	r.m.fail(r.writer.Write(values...))
+}

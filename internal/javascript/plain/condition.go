@@ -1,0 +1,86 @@
+package plain
+
+import (
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+
+	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// condition is an expression of which only the truth counts.
+type condition func(*Frame) bool
+
+func asValue(test condition) expression { return func(f *Frame) value { return builtin.Bool(test(f)) } }
+
+func (c *compiler) condition(node ast.Expression) condition {
+	switch e := node.(type) {
+	case *ast.UnaryExpression:
+		if e.Operator == token.NOT {
+			test := c.condition(e.Operand)
+			return func(f *Frame) bool { return !test(f) }
+		}
+	case *ast.BinaryExpression:
+		if e.Operator == token.LOGICAL_AND || e.Operator == token.LOGICAL_OR {
+			a, b := c.condition(e.Left), c.condition(e.Right)
+			if e.Operator == token.LOGICAL_AND {
+				return func(f *Frame) bool { return a(f) && b(f) }
+			}
+			return func(f *Frame) bool { return a(f) || b(f) }
+		}
+		if test := c.comparison(e); test != nil {
+			return test
+		}
+	}
+	evaluate := c.expression(node)
+	return func(f *Frame) bool { return evaluate(f).Truthy() }
+}
+
+// comparison gives nil for any other operator.
+func (c *compiler) comparison(e *ast.BinaryExpression) condition {
+	switch e.Operator {
+	case token.EQUAL, token.NOT_EQUAL:
+		a, b, want := c.expression(e.Left), c.expression(e.Right), e.Operator == token.EQUAL
+		return func(f *Frame) bool { return f.equal(a(f), b(f)) == want }
+	case token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:
+		a, b, want := c.expression(e.Left), c.expression(e.Right), e.Operator == token.STRICT_EQUAL
+		return func(f *Frame) bool { return f.same(a(f), b(f)) == want }
+	case token.LESS, token.LESS_OR_EQUAL, token.GREATER, token.GREATER_OR_EQUAL:
+		a, b := c.expression(e.Left), c.expression(e.Right)
+		less := e.Operator == token.LESS || e.Operator == token.LESS_OR_EQUAL
+		orEqual := e.Operator == token.LESS_OR_EQUAL || e.Operator == token.GREATER_OR_EQUAL
+		return func(f *Frame) bool {
+			x, y := ranks(a(f), b(f))
+			return less && x < y || !less && x > y || orEqual && x == y
+		}
+	default:
+		return nil
+	}
+}
+
+// ranks gives two numbers that are in the order of a and b.
+func ranks(a, b value) (x, y float64) {
+	if a.IsText() && b.IsText() {
+		return float64(row.CompareText(a.Text, b.Text)), 0
+	}
+	return a.Float(), b.Float()
+}
+
+func (f *Frame) equal(a, b value) bool {
+	switch {
+	case a.IsText() && b.IsText():
+		return a.Text == b.Text
+	case a.IsNullish() || b.IsNullish():
+		return a.IsNullish() && b.IsNullish()
+	case a.Kind == builtin.Date || b.Kind == builtin.Date:
+		f.giveUp()
+	}
+	return a.Float() == b.Float()
+}
+
+func (f *Frame) same(a, b value) bool {
+	if a.Kind == builtin.Date && b.Kind == builtin.Date {
+		f.giveUp()
+	}
+	return a.Same(b)
+}

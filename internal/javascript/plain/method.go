@@ -1,0 +1,198 @@
+package plain
+
+import (
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/ftoa"
+
+	"github.com/gooseneck/gooseneck/internal/javalib"
+	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
+	"github.com/gooseneck/gooseneck/internal/textfn"
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// method compiles a call for each kind of receiver that has a method of that name.
+func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expression) expression {
+	if regex := c.regexMethod(receiver, name, args); regex != nil {
+		return regex
+	}
+	var byKind [builtin.Date + 1]function
+	byKind[builtin.Number], byKind[builtin.String] = numberMethod(name), stringMethod(name)
+	switch name {
+	case "getTime", "getYear", "getMonth", "getDate", "getDay", "getHours", "getMinutes", "getSeconds", "after", "before":
+		byKind[builtin.Date] = javaMethod(name)
+	default:
+		// Only compatibility mode has Java strings often enough to be worth loading the class.
+		if c.Compatible && len(javalib.Standard().String.Methods(name)) > 0 {
+			byKind[builtin.JavaString] = javaMethod(name)
+		} else if c.Compatible {
+			byKind[builtin.JavaString] = byKind[builtin.String]
+		}
+	}
+	for _, apply := range byKind {
+		if apply == nil {
+			continue
+		}
+		return c.applying(append([]ast.Expression{receiver}, args...), func(f *Frame, args []value) value {
+			if apply := byKind[args[0].Kind]; apply != nil {
+				return apply(f, args)
+			}
+			return f.giveUp()
+		})
+	}
+	return c.refuse("the method %s", name)
+}
+
+func javaMethod(name string) function {
+	return func(f *Frame, args []value) value {
+		f.javaArgs = f.javaArgs[:0]
+		for _, arg := range args {
+			f.javaArgs = append(f.javaArgs, arg.Java())
+		}
+		result, err := f.java.Call(f.javaArgs[0], name, f.javaArgs[1:]...)
+		v, fit := builtin.FromJava(result)
+		return f.require(v, fit && err == nil && v.Kind != builtin.Date)
+	}
+}
+
+func numberMethod(name string) function {
+	switch name {
+	case "toString":
+		return func(f *Frame, args []value) value { return f.require(textOf(f, args), len(args) == 1) }
+	case "valueOf", "doubleValue":
+		return func(_ *Frame, args []value) value { return args[0] }
+	case "toFixed":
+		return func(f *Frame, args []value) value {
+			x, places := args[0].Num, f.integer(argument(args, 1))
+			if places < 0 || places > 20 || math.IsNaN(x) {
+				return f.giveUp()
+			}
+			return f.Keep(ftoa.FToStr(x, ftoa.ModeFixed, places, f.Buffer()))
+		}
+	default:
+		return nil
+	}
+}
+
+func stringMethod(name string) function {
+	switch name {
+	case "toString", "valueOf":
+		return textOf
+	case "concat":
+		return join
+	case "toUpperCase":
+		return func(f *Frame, args []value) value { return f.Map(textfn.Upper, args[0].Text) }
+	case "toLowerCase":
+		return func(f *Frame, args []value) value { return f.Map(textfn.Lower, args[0].Text) }
+	case "trim":
+		return func(_ *Frame, args []value) value { return builtin.Text(strings.TrimFunc(args[0].Text, isSpace)) }
+	case "equals", "equalsIgnoreCase":
+		ignoreCase := name != "equals"
+		return func(f *Frame, args []value) value {
+			return builtin.Bool(f.Equals(args[0], argument(args, 1), ignoreCase))
+		}
+	case "replace":
+		return replaceText
+	case "substring", "substr", "slice", "charAt":
+		return cutting(bounds(name))
+	case "charCodeAt":
+		return charCodeAt
+	case "indexOf":
+		return func(f *Frame, args []value) value {
+			f.length(args[0].Text)
+			return builtin.Int(builtin.Index(args[0].Text, f.String(argument(args, 1)), f.integer(argument(args, 2))))
+		}
+	case "lastIndexOf":
+		return func(f *Frame, args []value) value {
+			at := strings.LastIndex(args[0].Text, f.String(argument(args, 1)))
+			if at > 0 {
+				at = f.length(args[0].Text[:at])
+			}
+			return f.require(builtin.Int(at), len(args) < 3)
+		}
+	default:
+		return nil
+	}
+}
+
+func isSpace(r rune) bool { return r == '\ufeff' || r != '\u0085' && unicode.IsSpace(r) }
+
+// measure gives the length of s, and whether each of its characters is sound and one UTF-16 code unit.
+func measure(s string) (length int, simple bool) {
+	for _, r := range s {
+		if r >= utf8.RuneError {
+			return 0, false
+		}
+		length++
+	}
+	return length, true
+}
+
+func (f *Frame) length(s string) int {
+	length, simple := measure(s)
+	if !simple {
+		f.giveUp()
+	}
+	return length
+}
+
+// bounds gives how a method finds its part of a string, from arguments of which the second may be left out.
+func bounds(method string) func(length, a, b int) (start, end int) {
+	fromEnd := func(length, n int) int {
+		if n < 0 {
+			return max(0, length+n)
+		}
+		return n
+	}
+	switch method {
+	case "substring":
+		return func(_, a, b int) (int, int) { return min(a, b), max(a, b) }
+	case "substr":
+		return func(length, a, b int) (int, int) { return fromEnd(length, a), fromEnd(length, a) + min(b, length) }
+	case "slice":
+		return func(length, a, b int) (int, int) { return fromEnd(length, a), fromEnd(length, b) }
+	default:
+		return func(length, a, _ int) (int, int) { return a, min(a, length) + 1 }
+	}
+}
+
+func cutting(bounds func(length, a, b int) (start, end int)) function {
+	return func(f *Frame, args []value) value {
+		s := args[0].Text
+		length := f.length(s)
+		b := length
+		if last := argument(args, 2); last.Kind != builtin.Undefined {
+			b = f.integer(last)
+		}
+		start, end := bounds(length, f.integer(argument(args, 1)), b)
+		if start, end = max(start, 0), min(end, length); start >= end {
+			return builtin.Text("")
+		} else if length < len(s) {
+			start, end = row.Offset(s, start), row.Offset(s, end)
+		}
+		return builtin.Text(s[start:end])
+	}
+}
+
+func charCodeAt(f *Frame, args []value) value {
+	s, at := args[0].Text, f.integer(argument(args, 1))
+	if at < 0 || at >= f.length(s) {
+		return builtin.Num(math.NaN())
+	}
+	r, _ := utf8.DecodeRuneInString(s[row.Offset(s, at):])
+	return builtin.Int(int(r))
+}
+
+func replaceText(f *Frame, args []value) value {
+	old, replacement := f.String(argument(args, 1)), f.String(argument(args, 2))
+	before, after, found := strings.Cut(args[0].Text, old)
+	if !found {
+		return builtin.Text(args[0].Text)
+	}
+	replaced := f.Keep(append(append(append(f.Buffer(), before...), replacement...), after...))
+	return f.require(replaced, !strings.Contains(replacement, "$"))
+}

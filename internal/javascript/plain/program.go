@@ -1,0 +1,205 @@
+// Package plain compiles the part of JavaScript that most scripts are written in to Go closures.
+//
+// That part has no side effects, and the closures have no errors: on a row where anything is out of the ordinary, such
+// as a method of null, they give up, and the caller runs that row on goja. So goja alone decides what is an error.
+package plain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dop251/goja/ast"
+
+	"github.com/gooseneck/gooseneck/internal/javalib"
+	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+type value = builtin.Value
+
+// Scope is what a script's names stand for.
+type Scope struct {
+	// Fields are the columns that the script is given.
+	Fields trans.Columns
+	// Compatible says that they are objects with getters such as getString.
+	Compatible bool
+	Rules      *row.Rules
+	// Variables are the names that scripts declare or assign to, and Constants are numbers that they do not.
+	Variables map[string]bool
+	Constants map[string]float64
+	// Results are the names that are read after each row.
+	Results []string
+	// Predefined reports whether a name has a value before any script has run.
+	Predefined func(name string) bool
+	// Stateless says that no row reads what an earlier one left.
+	Stateless bool
+}
+
+// Program is a compiled script. It is safe for concurrent use.
+type Program struct {
+	// Names are those of the variables, in the order of [Frame.Variables].
+	Names []string
+
+	body      statement
+	initial   []value
+	loads     []load
+	results   []int
+	stateless bool
+}
+
+// load puts a field into a variable.
+type load struct {
+	slot, column int
+	kind         row.Type
+}
+
+type compiler struct {
+	Scope
+	program *Program
+	slots   map[string]int
+	err     error // the first thing outside the subset
+}
+
+// Compile compiles a script. The error names what keeps it from being plain.
+func Compile(script *ast.Program, scope Scope) (*Program, error) {
+	c := &compiler{Scope: scope, program: &Program{stateless: scope.Stateless}, slots: map[string]int{}}
+	c.program.body = c.block(script.Body)
+	for _, name := range scope.Results {
+		c.program.results = append(c.program.results, c.slot(name))
+	}
+	for _, declaration := range script.DeclarationList {
+		for _, binding := range declaration.List {
+			if slot := c.target(binding.Target); c.err == nil && c.program.initial[slot].Kind == builtin.Undeclared {
+				c.program.initial[slot] = value{}
+			}
+		}
+	}
+	if c.err != nil {
+		return nil, c.err
+	}
+	return c.program, nil
+}
+
+func (c *compiler) refuse(format string, args ...any) expression {
+	if c.err == nil {
+		c.err = fmt.Errorf(format, args...)
+	}
+	return nil
+}
+
+func (c *compiler) field(name string) (trans.Column, bool) {
+	if n := slices.IndexFunc(c.Fields, func(f trans.Column) bool { return f.Name == name }); n >= 0 {
+		return c.Fields[n], true
+	}
+	return trans.Column{}, false
+}
+
+// isOwn reports whether a name is that of a field or a variable, and so hides any function.
+func (c *compiler) isOwn(name string) bool {
+	_, isField := c.field(name)
+	return isField || c.Variables[name]
+}
+
+func (c *compiler) slot(name string) int {
+	if slot, ok := c.slots[name]; ok {
+		return slot
+	}
+	p, initial := c.program, value{Kind: builtin.Undeclared}
+	slot := len(p.Names)
+	if field, ok := c.field(name); ok {
+		if c.Compatible || field.Type == row.Binary || field.Type == row.Timestamp {
+			c.refuse("a field as an object")
+		}
+		p.loads = append(p.loads, load{slot, field.Index, field.Type})
+	} else if c.Predefined(name) {
+		initial.Kind = builtin.Object
+	}
+	c.slots[name], p.Names, p.initial = slot, append(p.Names, name), append(p.initial, initial)
+	return slot
+}
+
+// Limits on one row, past which it goes to goja, which can be interrupted.
+const (
+	mostRounds = 100_000
+	mostText   = 1 << 20
+)
+
+// Frame is one run of a program. It is not safe for concurrent use.
+type Frame struct {
+	// Variables hold what the last row that was run to its end has left.
+	Variables []value
+
+	*builtin.Context
+	program *Program
+	java    *javalib.Env
+	batch   row.Batch
+	row     int
+	failed  bool
+	rounds  int
+
+	before   []value // the variables at the start of the row
+	stack    []value // of arguments
+	javaArgs []javalib.Value
+	items    []string // of the row's lists
+	groups   []int
+}
+
+// NewFrame starts a run, with a context that nothing else uses.
+func (p *Program) NewFrame(c *builtin.Context) *Frame {
+	return &Frame{Variables: slices.Clone(p.initial), Context: c, program: p, java: &javalib.Env{Run: c.Call}}
+}
+
+// Run runs the script on a row. If it gives up, it reports false, as if it had not been called.
+func (f *Frame) Run(b row.Batch, i int) bool {
+	p := f.program
+	if p.stateless {
+		f.Recycle()
+	} else {
+		f.before = append(f.before[:0], f.Variables...)
+	}
+	f.batch, f.row, f.failed, f.rounds, f.items = b, i, false, 0, f.items[:0]
+	for _, l := range p.loads {
+		f.Variables[l.slot] = f.load(b.Columns[l.column], l.kind)
+	}
+	p.body(f)
+	for _, slot := range p.results {
+		if kind := f.Variables[slot].Kind; kind == builtin.List || kind == builtin.Object {
+			f.failed = true
+		}
+	}
+	if f.failed {
+		copy(f.Variables, f.before)
+	}
+	return !f.failed
+}
+
+func (f *Frame) load(v *row.Vector, t row.Type) value {
+	switch {
+	case v.IsNull(f.row):
+		return value{Kind: builtin.Null}
+	case t == row.String:
+		return builtin.Text(v.Text(f.row))
+	case t == row.Number:
+		return builtin.Num(v.Floats()[f.row])
+	default:
+		return f.require(builtin.FromField(t, v.Value(f.row)))
+	}
+}
+
+// Result gives one of [Scope.Results], which may be Undeclared. Its text lasts only until the next row.
+func (f *Frame) Result(n int) builtin.Value { return f.Variables[f.program.results[n]] }
+
+// giveUp leaves the row to goja. The closures run on with what it gives, which is harmless.
+func (f *Frame) giveUp() value {
+	f.failed = true
+	return value{}
+}
+
+// require gives v if it is fit for use, and else gives up.
+func (f *Frame) require(v value, fit bool) value {
+	if !fit || len(v.Text) > mostText {
+		return f.giveUp()
+	}
+	return v
+}

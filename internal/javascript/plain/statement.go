@@ -1,0 +1,183 @@
+package plain
+
+import (
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+)
+
+// jump is how a statement ends.
+type jump uint8
+
+const (
+	goOn jump = iota
+	leaveLoop
+	nextRound
+)
+
+type statement func(*Frame) jump
+
+func (c *compiler) statement(node ast.Statement) statement {
+	switch s := node.(type) {
+	case nil, *ast.EmptyStatement:
+		return c.block(nil)
+	case *ast.BlockStatement:
+		return c.block(s.List)
+	case *ast.ExpressionStatement:
+		return c.effect(s.Expression)
+	case *ast.VariableStatement:
+		return c.declarations(s.List)
+	case *ast.IfStatement:
+		test, then, otherwise := c.condition(s.Test), c.statement(s.Consequent), c.statement(s.Alternate)
+		return func(f *Frame) jump {
+			if test(f) {
+				return then(f)
+			}
+			return otherwise(f)
+		}
+	case *ast.SwitchStatement:
+		return c.choice(s)
+	case *ast.WhileStatement:
+		return c.loop(s.Test, nil, s.Body)
+	case *ast.ForStatement:
+		return sequence([]statement{c.initialiser(s.Initializer), c.loop(s.Test, s.Update, s.Body)})
+	case *ast.BranchStatement:
+		if s.Label != nil {
+			break
+		}
+		if s.Token == token.CONTINUE {
+			return func(*Frame) jump { return nextRound }
+		}
+		return func(*Frame) jump { return leaveLoop }
+	case *ast.ThrowStatement:
+		return func(f *Frame) jump {
+			f.giveUp()
+			return goOn
+		}
+	case *ast.TryStatement:
+		// Whatever would be caught makes the row go to goja.
+		if s.Finally == nil {
+			return c.statement(s.Body)
+		}
+	}
+	c.refuse("%T", node)
+	return nil
+}
+
+func (c *compiler) block(nodes []ast.Statement) statement {
+	list := make([]statement, len(nodes))
+	for n, node := range nodes {
+		list[n] = c.statement(node)
+	}
+	return sequence(list)
+}
+
+func sequence(list []statement) statement {
+	if len(list) == 1 {
+		return list[0]
+	}
+	return func(f *Frame) jump {
+		for _, s := range list {
+			if j := s(f); j != goOn {
+				return j
+			}
+		}
+		return goOn
+	}
+}
+
+// effect compiles an expression whose value is not used.
+func (c *compiler) effect(node ast.Expression) statement {
+	switch e := node.(type) {
+	case nil:
+		return c.block(nil)
+	case *ast.Identifier:
+		if e.Name == "java" && !c.isOwn("java") { // as Kettle's old samples begin
+			return c.block(nil)
+		}
+	case *ast.AssignExpression:
+		if e.Operator == token.ASSIGN {
+			return c.store(e.Left, e.Right)
+		}
+	}
+	evaluate := c.expression(node)
+	return func(f *Frame) jump {
+		evaluate(f)
+		return goOn
+	}
+}
+
+func (c *compiler) store(target, source ast.Expression) statement {
+	slot, evaluate := c.target(target), c.listOrValue(source)
+	return func(f *Frame) jump {
+		f.Variables[slot] = evaluate(f)
+		return goOn
+	}
+}
+
+func (c *compiler) declarations(bindings []*ast.Binding) statement {
+	var list []statement
+	for _, b := range bindings {
+		if b.Initializer != nil {
+			list = append(list, c.store(b.Target, b.Initializer))
+		}
+	}
+	return sequence(list)
+}
+
+func (c *compiler) initialiser(node ast.ForLoopInitializer) statement {
+	switch first := node.(type) {
+	case *ast.ForLoopInitializerExpression:
+		return c.effect(first.Expression)
+	case *ast.ForLoopInitializerVarDeclList:
+		return c.declarations(first.List)
+	case nil:
+	default:
+		c.refuse("%T", node)
+	}
+	return c.block(nil)
+}
+
+func (c *compiler) loop(testNode, updateNode ast.Expression, bodyNode ast.Statement) statement {
+	if testNode == nil {
+		testNode = &ast.BooleanLiteral{Value: true}
+	}
+	test, update, body := c.condition(testNode), c.effect(updateNode), c.statement(bodyNode)
+	return func(f *Frame) jump {
+		for !f.failed && test(f) && body(f) != leaveLoop {
+			update(f)
+			if f.rounds++; f.rounds > mostRounds || f.rounds%1024 == 0 && f.Stop.Err() != nil {
+				f.giveUp()
+			}
+		}
+		return goOn
+	}
+}
+
+func (c *compiler) choice(s *ast.SwitchStatement) statement {
+	subject, otherwise := c.expression(s.Discriminant), len(s.Body)
+	tests, bodies := make([]expression, len(s.Body)), make([]statement, len(s.Body))
+	for n, branch := range s.Body {
+		if bodies[n] = c.block(branch.Consequent); branch.Test == nil {
+			otherwise = n
+		} else {
+			tests[n] = c.expression(branch.Test)
+		}
+	}
+	return func(f *Frame) jump {
+		v, first := subject(f), otherwise
+		for n, test := range tests {
+			if test != nil && f.same(v, test(f)) {
+				first = n
+				break
+			}
+		}
+		for _, body := range bodies[first:] {
+			if j := body(f); j == leaveLoop {
+				break
+			} else if j == nextRound {
+				return j
+			}
+		}
+		return goOn
+	}
+}
