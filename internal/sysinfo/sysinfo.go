@@ -26,9 +26,6 @@ type Item struct {
 	Varies bool
 }
 
-// earliestDate is where Kettle starts a date range that no log table has a start for.
-const earliestDate = -2208992400000
-
 var items = sync.OnceValue(func() map[string]Item {
 	all := runItems()
 	maps.Copy(all, resultItems())
@@ -71,12 +68,12 @@ func runItems() map[string]Item {
 		"":                       fixed(row.None, func(*trans.Planner) row.Value { return row.Value{} }),
 		"system date (variable)": {row.Date, func(_ *trans.Planner, now time.Time) row.Value { return date(now) }, true},
 		"system date (fixed)":    started,
-		"start date range":       fixed(row.Date, func(*trans.Planner) row.Value { return row.Int(earliestDate) }),
-		"end date range":         started,
-		"job start date range":   ofTopJob(row.Date, row.Value{}, func(*run.Frame) row.Value { return row.Int(earliestDate) }),
-		"job end date range":     ofTopJob(row.Date, row.Value{}, func(job *run.Frame) row.Value { return date(job.Started) }),
-		"batch id":               count(func(*trans.Planner) int64 { return 0 }),
-		"job batch id":           ofTopJob(row.Integer, row.Int(0), func(*run.Frame) row.Value { return row.Int(-1) }),
+		"start date range":       fixed(row.Date, func(p *trans.Planner) row.Value { return date(p.Caller.Batch.From) }),
+		"end date range":         fixed(row.Date, func(p *trans.Planner) row.Value { return date(p.Caller.Batch.To) }),
+		"job start date range":   ofTopJob(func(job *run.Frame) time.Time { return job.Batch.From }),
+		"job end date range":     ofTopJob(func(job *run.Frame) time.Time { return job.Batch.To }),
+		"batch id":               count(func(p *trans.Planner) int64 { return p.Caller.Batch.ID }),
+		"job batch id":           count(func(p *trans.Planner) int64 { return p.Caller.JobBatchID() }),
 
 		"copy of step":             count(func(p *trans.Planner) int64 { return int64(p.Copy) }),
 		"transformation name":      text(func(p *trans.Planner) string { return p.Transformation().Name }),
@@ -98,13 +95,13 @@ func runItems() map[string]Item {
 	return all
 }
 
-// ofTopJob tells something of the outermost job, or gives outside when no job runs the transformation.
-func ofTopJob(t row.Type, outside row.Value, value func(job *run.Frame) row.Value) Item {
-	return fixed(t, func(p *trans.Planner) row.Value {
-		found := outside
+// ofTopJob tells a date of the outermost job, or null when no job runs the transformation.
+func ofTopJob(value func(job *run.Frame) time.Time) Item {
+	return fixed(row.Date, func(p *trans.Planner) row.Value {
+		var found row.Value
 		for frame := p.Caller; frame != nil; frame = frame.Caller {
 			if frame.IsJob {
-				found = value(frame)
+				found = date(value(frame))
 			}
 		}
 		return found
@@ -139,7 +136,7 @@ func resultItems() map[string]Item {
 		prefix + "nr lines rejeted":   rejected, // older files spell it so
 		prefix + "nr rows":            count(func(p *trans.Planner) int64 { return p.Previous.Rows.Len() }),
 		prefix + "nr files":           count(func(p *trans.Planner) int64 { return int64(len(p.Previous.Files.All())) }),
-		prefix + "nr files retrieved": count(func(*trans.Planner) int64 { return 0 }),  // no entry fetches files
-		prefix + "log text":           text(func(*trans.Planner) string { return "" }), // a result keeps no log
+		prefix + "nr files retrieved": count(func(*trans.Planner) int64 { return 0 }), // no entry fetches files
+		prefix + "log text":           text(func(p *trans.Planner) string { return p.Previous.Log.String() }),
 	}
 }

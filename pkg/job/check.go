@@ -16,6 +16,11 @@ func (j *Job) Check(call run.Call) run.Report {
 		report.Add(run.SeverityError, err)
 	}
 	w := j.newWalker(call)
+	if err := w.call.Watch(j.Document); run.IsDefinite(err) {
+		report.Add(run.SeverityError, j.Errorf(0, "%w", err))
+	} else if err != nil {
+		report.Add(run.SeverityWarning, j.Errorf(0, "%w", err))
+	}
 	for _, e := range j.Entries {
 		t := w.newTurn(e, run.Result{})
 		t.report = &report

@@ -24,10 +24,11 @@ type Job struct {
 	// Entries are those that can be reached from Start, in the order of the file.
 	Entries []*EntryNode
 
-	all     []*EntryNode
-	start   *EntryNode // nil when there is none
-	repeats bool
-	refusal *run.Error // a setting of the file itself that stops it from running
+	all      []*EntryNode
+	start    *EntryNode // nil when there is none
+	repeats  bool
+	passesID bool
+	refusal  *run.Error // a setting of the file itself that stops it from running
 }
 
 // EntryNode is an entry as the file has it. Each copy of an entry is a node, with hops of its own.
@@ -54,10 +55,8 @@ type hop struct {
 type fileInfo struct {
 	Name       string            `kettle:"name"`
 	Parameters []params.Declared `kettle:"parameters>parameter"`
+	PassesID   bool              `kettle:"pass_batchid"`
 
-	_ string `kettle:"job-log-table>table|logtable,refused"`
-	_ string `kettle:"jobentry-log-table>table,refused"`
-	_ string `kettle:"channel-log-table>table,refused"`
 	_ string `kettle:"checkpoint-log-table>table,refused"`
 }
 
@@ -111,7 +110,7 @@ func Build(doc *run.Document) (*Job, error) {
 		j.refusal = doc.Errorf(0, "%w", err)
 	}
 	j.Name = cmp.Or(info.Name, strings.TrimSuffix(doc.Path.Base(), "."+doc.Path.Ext()))
-	j.Parameters = info.Parameters
+	j.Parameters, j.passesID = info.Parameters, info.PassesID
 	names := entryNames{}
 	for element := range doc.Root.Child("entries").All("entry") {
 		j.addEntry(element, names)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/row"
@@ -37,6 +36,9 @@ func (j *Job) Run(ctx context.Context, call run.Call) (run.Result, error) {
 	if tooDeep := call.CheckDepth(); tooDeep != nil {
 		err = j.Errorf(0, "%w", tooDeep)
 	}
+	if err == nil {
+		err = w.startWatches(ctx)
+	}
 	if err != nil {
 		w.call.Log.Errorf("%v", err)
 		return run.Result{Errors: 1}, err
@@ -63,12 +65,28 @@ func (j *Job) Run(ctx context.Context, call run.Call) (run.Result, error) {
 	if err = context.Cause(ctx); err != nil && call.Caller == nil {
 		w.call.Log.Errorf("the job was stopped: %v", err)
 	}
+	if endErr := w.call.Caller.Watches.End(result, err); endErr != nil {
+		w.call.Log.Errorf("%v", j.Errorf(0, "%w", endErr))
+		result.OK, result.Errors = false, result.Errors+1
+	}
 	return result, err
+}
+
+func (w *walker) startWatches(ctx context.Context) error {
+	err := w.call.Watch(w.job.Document)
+	if err == nil {
+		err = w.call.Caller.Watches.Start(ctx, nil)
+	}
+	if err != nil {
+		return w.job.Errorf(0, "%w", err)
+	}
+	return nil
 }
 
 func (j *Job) newWalker(call run.Call) *walker {
 	call.Vars, call.Log = j.Scope(call), call.Log.Named(j.Name)
-	call.Caller = &run.Frame{Name: j.Name, Source: j.Source, IsJob: true, Started: time.Now(), Vars: call.Vars, Caller: call.Caller}
+	call.Enter(j.Name, j.Source, true)
+	call.Caller.Batch.PassesID = j.passesID
 	return &walker{job: j, call: call, rules: row.RulesFrom(call.Env.Global.Get)}
 }
 
@@ -81,7 +99,12 @@ func (w *walker) newTurn(e *EntryNode, previous run.Result) *Turn {
 // runEntry gives an entry its turn.
 func (w *walker) runEntry(ctx context.Context, e *EntryNode, depth int, previous run.Result) run.Result {
 	t := w.newTurn(e, previous)
-	t.Depth = depth
+	log, watches := new(runlog.Tail), t.Caller.Watches
+	t.Depth, t.Log = depth, t.Log.Keep(log)
+	if watches != nil {
+		t.Part = run.NewPart(e.Place, e.header.Copy, log)
+		watches.Began(t.Part)
+	}
 	t.Log.Detailedf("Starting job entry")
 	ok, err := t.run(ctx)
 	if t.Result.OK = ok && err == nil; err != nil {
@@ -90,6 +113,10 @@ func (w *walker) runEntry(ctx context.Context, e *EntryNode, depth int, previous
 		}
 		t.Result.Errors = max(t.Result.Errors, 1)
 	}
+	if !log.Empty() {
+		t.Result.Log = log
+	}
+	watches.Ended(t.Part, t.Result)
 	return t.Result
 }
 

@@ -1,7 +1,7 @@
 package job
 
 import (
-	"context"
+	"fmt"
 	"iter"
 	"time"
 
@@ -36,6 +36,16 @@ func (t *Turn) AddFile(path files.Path, kind run.FileType) {
 	t.Result.Files = t.Result.Files.With(file)
 }
 
+// AddRows puts rows after those of the result.
+func (t *Turn) AddRows(rows *run.Rows) (err error) {
+	if t.Result.Rows.Len() == 0 {
+		t.Result.Rows = rows
+	} else if rows.Len() > 0 {
+		t.Result.Rows, err = joinRows(t.Env, fmt.Sprintf("%q and the entries before it", t.Entry.Name), t.Result.Rows, rows)
+	}
+	return err
+}
+
 // Rows gives the result rows of the entry before.
 func (t *Turn) Rows() iter.Seq2[run.Row, error] { return t.Previous.Rows.All(t.Rules) }
 
@@ -62,17 +72,5 @@ func (t *Turn) Warn(err error) {
 func (t *Turn) Calls(source run.Source) {
 	if t.Checking() {
 		t.report.Calls = append(t.report.Calls, source)
-	}
-}
-
-// Sleep waits for d, or gives the cause that ended ctx before that.
-func Sleep(ctx context.Context, d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
 }

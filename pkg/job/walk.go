@@ -123,22 +123,23 @@ func (w *walker) branch(ctx context.Context, e *EntryNode, depth int, result run
 		sets = append(sets, end.Rows)
 	}
 	var err error
-	if result.Rows, err = w.joinRows(e, sets); err != nil {
+	if result.Rows, err = joinRows(w.call.Env, fmt.Sprintf("the branches after %q", e.Name), sets...); err != nil {
 		w.call.Log.Errorf("%v", e.Wrap(err))
 		result.Errors++
 	}
 	return result
 }
 
-func (w *walker) joinRows(e *EntryNode, sets []*run.Rows) (*run.Rows, error) {
+// joinRows gives the rows of all the sets, which makers have left.
+func joinRows(env *run.Env, makers string, sets ...*run.Rows) (*run.Rows, error) {
 	if sets = slices.DeleteFunc(sets, func(rows *run.Rows) bool { return rows.Len() == 0 }); len(sets) == 0 {
 		return nil, nil //nolint:nilnil // a nil *Rows has none
 	}
-	joined := run.NewRows(sets[0].Fields, w.call.Env.Engine.Memory)
+	joined := run.NewRows(sets[0].Fields, env.Engine.Memory)
 	for _, rows := range sets {
 		if err := trans.SameLayout(joined.Fields, rows.Fields); err != nil {
 			// Most jobs never read these rows, so only reading them is an error.
-			joined.Spoil(fmt.Errorf("the branches after %q left result rows of different kinds: %w", e.Name, err))
+			joined.Spoil(fmt.Errorf("%s left result rows of different kinds: %w", makers, err))
 			break
 		}
 		for b, err := range rows.Batches() {

@@ -185,9 +185,9 @@ func TestJobs(t *testing.T) {
 	}, jobtest.Case{
 		Name: "but not if it is out of reach", Job: jobtest.XML(jobtest.Entry("b", "NEW", ""), "Start + b"),
 	}, jobtest.Case{
-		Name:    "log table",
-		Job:     strings.Replace(jobtest.XML(""), "<job>", "<job><job-log-table><table>log</table></job-log-table>", 1),
-		WantErr: "<job-log-table/table> is not supported",
+		Name:    "checkpoints",
+		Job:     strings.Replace(jobtest.XML(""), "<job>", "<job><checkpoint-log-table><table>log</table></checkpoint-log-table>", 1),
+		WantErr: "<checkpoint-log-table/table> is not supported",
 	}, jobtest.Case{
 		Name: "no Start", Job: "<job/>", WantErr: "test.kjb: the job has no Start entry",
 	})

@@ -69,6 +69,8 @@ type Call struct {
 	Previous Result
 	// Caller is the job or transformation that made the call, or nil.
 	Caller *Frame
+	// Part is the entry or step of Caller that made the call. It is nil unless Caller is watched.
+	Part *Part
 }
 
 // Frame is a job or transformation that is running.
@@ -79,6 +81,10 @@ type Frame struct {
 	Started time.Time
 	Vars    *variables.Scope
 	Caller  *Frame
+	// CalledBy is the [Call.Part] of the call.
+	CalledBy *Part
+	Batch    Batch
+	Watches  Watches
 }
 
 // CheckDepth refuses a call that is nested too deeply, as a file that calls itself without end is.

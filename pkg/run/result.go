@@ -7,6 +7,7 @@ import (
 
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
 	"github.com/gooseneck/gooseneck/pkg/spill"
 )
 
@@ -23,6 +24,8 @@ type Result struct {
 	Rows *Rows
 	// Files are, from a transformation, only those that it added.
 	Files FileSet
+	// Log is what the last entry that logged anything has logged, with all that it called. It may be nil.
+	Log *runlog.Tail
 }
 
 // Lines are Kettle's row counts of a result.

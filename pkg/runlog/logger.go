@@ -25,6 +25,7 @@ type Logger struct {
 	subject string
 	level   Level // of the main output
 	tees    []tee
+	tail    *Tail // the innermost, or nil
 }
 
 // shared is what all loggers that derive from one New have in common.
@@ -96,7 +97,7 @@ func (l *Logger) Enabled(level Level) bool {
 			return true
 		}
 	}
-	return l.output != nil && level <= l.level
+	return (l.output != nil || l.tail != nil) && level <= l.level
 }
 
 // Printf logs a message at the given level.
@@ -130,6 +131,9 @@ func (l *Logger) log(m message) {
 	m.subject, m.text = l.secrets.Mask(l.subject), l.secrets.Mask(m.text)
 	if l.output != nil && m.level <= l.level {
 		l.output.write(&m)
+	}
+	if m.level <= l.level {
+		l.tail.add(&m)
 	}
 	for _, t := range l.tees {
 		if m.level <= t.level {

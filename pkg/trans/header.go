@@ -13,18 +13,21 @@ type fileInfo struct {
 	PartitionSchemas []partitionSchema `kettle:"info>partitionschemas>partitionschema"`
 	ErrorHandling    []*settings.Node  `kettle:"step_error_handling>error"`
 	// LogFields name the steps whose counters go into the result.
-	LogFields []struct {
-		ID   string `kettle:"id"`
-		Step string `kettle:"subject"`
-	} `kettle:"info>log>trans-log-table>field"`
+	LogFields []logField `kettle:"info>log>trans-log-table>field"`
+}
 
-	_ string `kettle:"info>log>trans-log-table>table|info>log>table,refused"`
-	_ string `kettle:"info>log>step-log-table>table,refused"`
-	_ string `kettle:"info>log>channel-log-table>table,refused"`
-	_ string `kettle:"info>log>perf-log-table>table,refused"`
-	_ string `kettle:"info>log>metrics-log-table>table,refused"`
-	_ string `kettle:"info>maxdate>table,refused"`
-	_ string `kettle:"info>dependencies>dependency>table,refused"`
+type logField struct {
+	ID   string `kettle:"id"`
+	Step string `kettle:"subject"`
+}
+
+// oldLogFields reads the layout that files had before there were several log tables.
+func oldLogFields(log *settings.Node) []logField {
+	return []logField{
+		{"LINES_READ", log.Value("read")}, {"LINES_WRITTEN", log.Value("write")},
+		{"LINES_INPUT", log.Value("input")}, {"LINES_OUTPUT", log.Value("output")},
+		{"LINES_UPDATED", log.Value("update")}, {"LINES_REJECTED", log.Value("rejected")},
+	}
 }
 
 type partitionSchema struct {

@@ -24,11 +24,10 @@ type Transformation struct {
 	// Steps are those that run, each after the steps that feed it.
 	Steps []*StepNode
 
-	info    fileInfo
-	all     []*StepNode // in the order of the file
-	hops    []*hop      // the enabled ones, in the order of the file
-	dag     graph.Graph[string, *StepNode]
-	refusal *run.Error // a setting of the file itself that stops it from running
+	info fileInfo
+	all  []*StepNode // in the order of the file
+	hops []*hop      // the enabled ones, in the order of the file
+	dag  graph.Graph[string, *StepNode]
 }
 
 // StepNode is a step as the file has it.
@@ -69,10 +68,11 @@ func Load(env *run.Env, source run.Source) (*Transformation, error) {
 // Build makes a transformation from its XML.
 func Build(doc *run.Document) (*Transformation, error) {
 	t := &Transformation{Document: doc}
-	if err := new(settings.Decoder).Decode(doc.Root, &t.info); errors.Is(err, errors.ErrUnsupported) {
-		t.refusal = doc.Errorf(0, "%w", err)
-	} else if err != nil {
+	if err := new(settings.Decoder).Decode(doc.Root, &t.info); err != nil {
 		return nil, doc.Errorf(0, "%w", err)
+	}
+	if log := doc.Root.Child("info", "log"); log.Child("trans-log-table") == nil {
+		t.info.LogFields = oldLogFields(log)
 	}
 	t.Name = cmp.Or(t.info.Name, strings.TrimSuffix(doc.Path.Base(), "."+doc.Path.Ext()))
 	t.Parameters = t.info.Parameters

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/params"
@@ -34,14 +33,15 @@ type Plan struct {
 	// Quiet leaves it to the caller to log the error of the run.
 	Quiet bool
 
-	call    run.Call // with the transformation's own variables and frame
-	options Options
-	rules   row.Rules
-	graph   *engine.Graph
-	steps   map[*StepNode]*PlannedStep
-	report  *run.Report // nil unless checking
-	outcome outcome
-	setUp   setUp
+	call     run.Call // with the transformation's own variables and frame
+	options  Options
+	rules    row.Rules
+	graph    *engine.Graph
+	steps    map[*StepNode]*PlannedStep
+	report   *run.Report // nil unless checking
+	outcome  outcome
+	setUp    setUp
+	watching watching
 	nesting
 	shared map[sharedKey]any // see Shared
 }
@@ -75,7 +75,8 @@ func (s *PlannedStep) Tasks() []*engine.Task {
 	return tasks
 }
 
-// Plan works out one run. It changes nothing but by [Planner.SetUp], and its errors are of type *run.Error.
+// Plan works out one run. It changes nothing but by [Planner.SetUp] and, if it fails, by telling each [run.Watch].
+// Its errors are of type *run.Error.
 func (t *Transformation) Plan(call run.Call, options Options) (*Plan, error) {
 	return t.plan(call, options, nil)
 }
@@ -95,35 +96,44 @@ func (t *Transformation) plan(call run.Call, options Options, report *run.Report
 	}
 	given := call
 	call.Vars, call.Log = t.Scope(call), call.Log.Named(t.Name)
-	call.Caller = &run.Frame{Name: t.Name, Source: t.Source, Started: time.Now(), Vars: call.Vars, Caller: call.Caller}
+	call.Enter(t.Name, t.Source, false)
 	plan := &Plan{
 		Transformation: t, call: call, options: options, rules: row.RulesFrom(call.Env.Global.Get),
 		graph: engine.NewGraph(call.Env.Engine), steps: make(map[*StepNode]*PlannedStep, len(t.Steps)), report: report,
 		nesting: nesting{given: given},
 	}
-	if t.refusal != nil {
-		if err := plan.note(run.SeverityError, t.refusal); err != nil {
-			return nil, err
-		}
-	}
-	if err := plan.addSteps(); err != nil {
+	if err := plan.findWatches(); err != nil {
 		return nil, err
+	}
+	if err := plan.build(); err != nil {
+		if report == nil {
+			if watchErr := plan.startWatches(context.Background()); watchErr != nil {
+				_ = plan.logged(watchErr) // the fault of the plan is the one to give
+			}
+		}
+		_ = plan.end(err, false) // which gives err back
+		return nil, err
+	}
+	return plan, nil
+}
+
+func (plan *Plan) build() error {
+	if err := plan.addSteps(); err != nil {
+		return err
 	}
 	for _, step := range plan.Planned {
 		for _, p := range step.copies {
 			if err := p.planStep(); err != nil {
-				plan.Discard()
-				return nil, cmp.Or(plan.setUp.err, err)
+				return cmp.Or(plan.setUp.err, err)
 			}
 		}
 	}
-	for _, h := range t.hops {
+	for _, h := range plan.hops {
 		if err := plan.connect(h); err != nil {
-			plan.Discard()
-			return nil, err
+			return err
 		}
 	}
-	return plan, nil
+	return nil
 }
 
 // note gives err back when planning a run, and adds it to the report when checking.

@@ -12,6 +12,7 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
@@ -62,7 +63,14 @@ func (plan *Plan) newPlanner(step *PlannedStep, copyNr, copies int) *Planner {
 		p.Vars.Set("Internal.Step.Partition.ID", p.Partition, variables.BuiltIn)
 		p.Vars.Set("Internal.Step.Partition.Number", fmt.Sprintf("%03d", copyNr), variables.BuiltIn)
 	}
+	if plan.watches() != nil {
+		p.Part = run.NewPart(step.Place, copyNr, new(runlog.Tail))
+		p.Log = p.Log.Keep(p.Part.Log)
+	}
 	p.task = plan.graph.NewTask(step.Name, copyNr, p.Log)
+	if p.Part != nil {
+		p.Part.Counters = &p.task.Counters
+	}
 	p.task.Main.CopyRows = !step.header.Distribute
 	return p
 }

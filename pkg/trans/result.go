@@ -51,14 +51,22 @@ func (p *Planner) AddResultRows(fields row.Fields, b row.Batch) error {
 	return o.rows.Append(b)
 }
 
-func (plan *Plan) result() run.Result {
-	result := run.Result{Rows: plan.outcome.rows, Files: plan.outcome.files}
+func (plan *Plan) result(err error) run.Result {
+	result := run.Result{OK: err == nil, Lines: plan.lines(), Rows: plan.outcome.rows, Files: plan.outcome.files}
+	if err != nil {
+		result.Errors = 1
+	}
+	return result
+}
+
+// lines gives the counts of the steps that the file names for them.
+func (plan *Plan) lines() (lines run.Lines) {
 	for _, field := range plan.info.LogFields {
 		if field.Step == "" || plan.steps[plan.Step(field.Step)] == nil {
 			continue
 		}
 		for _, task := range plan.steps[plan.Step(field.Step)].Tasks() {
-			switch lines, c := &result.Lines, &task.Counters; field.ID {
+			switch c := &task.Counters; field.ID {
 			case "LINES_READ":
 				lines.Read += c.Read.Load()
 			case "LINES_WRITTEN":
@@ -74,5 +82,5 @@ func (plan *Plan) result() run.Result {
 			}
 		}
 	}
-	return result
+	return lines
 }

@@ -32,15 +32,15 @@ func (plan *Plan) Run(ctx context.Context) (run.Result, error) {
 		err = nil
 	}
 	err = plan.end(err, aborted)
-	result := plan.result()
+	result := plan.result(err)
 	result.Stopped = aborted || ctx.Err() != nil
-	if result.OK = err == nil; !result.OK {
-		result.Errors = 1
-	}
 	return result, err
 }
 
 func (plan *Plan) start(ctx context.Context) error {
+	if err := plan.startWatches(ctx); err != nil {
+		return plan.logged(err)
+	}
 	for _, step := range plan.Planned {
 		for _, p := range step.copies {
 			for _, start := range p.starts {
@@ -62,8 +62,15 @@ func (p *Planner) logged(err error) error {
 }
 
 func (plan *Plan) runGraph(runTasks func() error) error {
-	for _, task := range plan.graph.Tasks() {
-		task.OnEnd = logSummary
+	for _, step := range plan.Planned {
+		for _, p := range step.copies {
+			if p.task.OnEnd = logSummary; plan.watching == watchesStarted {
+				p.task.OnEnd = func(t *engine.Task) {
+					logSummary(t)
+					plan.watches().Ended(p.Part, p.Part.SoFar())
+				}
+			}
+		}
 	}
 	if observer := plan.call.Env.Observer; observer != nil {
 		defer observer.Started(plan.Name, plan.graph.Tasks())()
@@ -90,7 +97,7 @@ func (plan *Plan) end(err error, aborted bool) error {
 			}
 		}
 	}
-	return err
+	return plan.endWatches(err, aborted)
 }
 
 func logSummary(t *engine.Task) {

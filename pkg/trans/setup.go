@@ -40,6 +40,10 @@ func (p *Planner) SetUp() {
 		if step.unusable != nil || step.kind.Settings == nil || !reflect.PointerTo(step.kind.Settings).Implements(reflect.TypeFor[SetUpStep]()) {
 			continue
 		}
+		if plan.setUp.err = plan.startWatches(p.Context()); plan.setUp.err != nil {
+			p.Fail(plan.setUp.err)
+			return
+		}
 		for _, other := range step.copies {
 			var err error
 			if other.decoded == nil {

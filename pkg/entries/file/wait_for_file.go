@@ -3,7 +3,6 @@ package file
 import (
 	"cmp"
 	"context"
-	"math"
 	"time"
 
 	"github.com/gooseneck/gooseneck/pkg/files"
@@ -31,19 +30,14 @@ func (w *WaitForFile) Run(ctx context.Context, t *job.Turn) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	interval := cmp.Or(seconds(w.Interval), usualInterval)
-	deadline := time.Now().Add(seconds(w.Timeout))
-	for !path.Exists() {
-		pause := interval
-		if w.Timeout > 0 {
-			if pause = min(pause, time.Until(deadline)); pause <= 0 {
-				t.Log.Basicf("%s did not appear within %d s", t.Env.Label(path), w.Timeout)
-				return w.TrueOnTimeout, nil
-			}
-		}
-		if err := job.Sleep(ctx, pause); err != nil {
-			return false, err
-		}
+	interval := cmp.Or(job.Duration(w.Interval, time.Second), usualInterval)
+	found, err := job.Poll(ctx, interval, job.Duration(w.Timeout, time.Second), func() (bool, error) { return path.Exists(), nil })
+	if err != nil {
+		return false, err
+	}
+	if !found {
+		t.Log.Basicf("%s did not appear within %d s", t.Env.Label(path), w.Timeout)
+		return w.TrueOnTimeout, nil
 	}
 	if path.IsDir() {
 		return true, nil
@@ -56,8 +50,6 @@ func (w *WaitForFile) Run(ctx context.Context, t *job.Turn) (bool, error) {
 	}
 	return true, nil
 }
-
-func seconds(n int) time.Duration { return time.Duration(min(max(n, 0), math.MaxInt32)) * time.Second }
 
 func awaitSteadySize(ctx context.Context, path files.Path, interval time.Duration) error {
 	for before := int64(-1); ; {

@@ -30,6 +30,7 @@ func (r *result) GetNrErrors() int64        { return r.turn.Result.Errors }
 func (r *result) SetNrErrors(n int64)       { r.turn.Result.Errors = n }
 func (r *result) GetExitStatus() int        { return r.turn.Result.ExitStatus }
 func (r *result) SetExitStatus(status int)  { r.turn.Result.ExitStatus = status }
+func (r *result) GetLogText() string        { return r.turn.Result.Log.String() }
 func (r *result) GetEntryNr() int           { return r.turn.Result.Depth }
 func (r *result) GetNrLinesInput() int64    { return r.turn.Result.Lines.Input }
 func (r *result) GetNrLinesOutput() int64   { return r.turn.Result.Lines.Output }

@@ -1,0 +1,43 @@
+package job
+
+import (
+	"context"
+	"math"
+	"time"
+)
+
+// Duration gives n units, and keeps that within what a duration can hold. A negative n gives 0.
+func Duration(n int, unit time.Duration) time.Duration {
+	return min(time.Duration(max(n, 0)), math.MaxInt64/2/unit) * unit
+}
+
+// Sleep waits for d, or gives the cause that ended ctx before that.
+func Sleep(ctx context.Context, d time.Duration) error {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// Poll looks at an interval until look gives true or an error. It gives false after the timeout, unless that is 0.
+func Poll(ctx context.Context, interval, timeout time.Duration, look func() (bool, error)) (bool, error) {
+	deadline := time.Now().Add(timeout)
+	for {
+		if found, err := look(); found || err != nil {
+			return found, err
+		}
+		pause := interval
+		if timeout > 0 {
+			if pause = min(pause, time.Until(deadline)); pause <= 0 {
+				return false, nil
+			}
+		}
+		if err := Sleep(ctx, pause); err != nil {
+			return false, err
+		}
+	}
+}
