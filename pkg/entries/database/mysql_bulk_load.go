@@ -1,0 +1,98 @@
+package database
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gooseneck/gooseneck/internal/database"
+	"github.com/gooseneck/gooseneck/pkg/job"
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// MySQLBulkLoad loads a file into a table of MySQL or MariaDB with LOAD DATA. A value that the server would cut or
+// replace fails the load.
+type MySQLBulkLoad struct {
+	Bulk
+	Local      bool   `kettle:"localinfile"`         // send the file from here; otherwise it lies on the server
+	Separator  string `kettle:"separator,vars"`      // between fields; a tab by default
+	Enclosure  string `kettle:"enclosed,vars"`       // around fields
+	Escape     string `kettle:"escaped,vars"`        // before special characters; a backslash by default
+	LineStart  string `kettle:"linestarted,vars"`    // what a line's fields come after
+	LineEnd    string `kettle:"lineterminated,vars"` // after a line; \n by default
+	SkipLines  int    `kettle:"ignorelines,vars"`    // lines to pass over at the start
+	Columns    string `kettle:"listattribut,vars"`   // the columns that the fields go to, with commas; all by default
+	Replace    bool   `kettle:"replacedata"`         // a row replaces one with the same key, and is not passed over
+	Precedence int    `kettle:"prorityvalue"`        // 1 for LOW_PRIORITY, 2 for CONCURRENT
+}
+
+func init() { job.Register[MySQLBulkLoad]("MYSQL_BULK_LOAD", "Bulk load into MySQL") }
+
+// Check implements [job.Checker].
+func (e *MySQLBulkLoad) Check(t *job.Turn) error { return e.check(t, mysqlFamily) }
+
+// Run implements [job.Entry].
+func (e *MySQLBulkLoad) Run(ctx context.Context, t *job.Turn) (bool, error) {
+	path, err := e.path(t)
+	if err != nil {
+		return false, err
+	}
+	name := path.String()
+	if e.Local {
+		in, err := path.Open()
+		if err != nil {
+			return false, err
+		}
+		defer in.Close()
+		var withdraw func()
+		name, withdraw = database.OfferLocalFile(in)
+		defer withdraw()
+	}
+	return e.move(t, mysqlFamily, path, func(conn *database.Conn, table string) (int64, error) {
+		if _, err := conn.Run(ctx, "SET max_error_count = 65535"); err != nil {
+			return 0, err
+		}
+		if err := conn.Begin(ctx); err != nil {
+			return 0, err
+		}
+		rows, err := conn.Run(ctx, e.statement(conn.Definition, table, name))
+		if err != nil {
+			return 0, err
+		}
+		if err := e.findLoss(ctx, conn); err != nil {
+			return 0, fmt.Errorf("%s does not fit table %s: %w", t.Env.Label(path), table, err)
+		}
+		return rows, conn.Commit(ctx)
+	})
+}
+
+func (e *MySQLBulkLoad) statement(db *database.Definition, table, file string) string {
+	fields := clause(" TERMINATED BY ", e.Separator, mysqlMark) + clause(" ENCLOSED BY ", e.Enclosure, mysqlMark) +
+		clause(" ESCAPED BY ", e.Escape, mysqlMark)
+	lines := clause(" STARTING BY ", e.LineStart, mysqlMark) + clause(" TERMINATED BY ", e.LineEnd, mysqlMark)
+	return "LOAD DATA" + when(e.Precedence == 1, " LOW_PRIORITY") + when(e.Precedence == 2, " CONCURRENT") + when(e.Local, " LOCAL") +
+		" INFILE " + mysqlFileName(file) + when(e.Replace, " REPLACE") + when(!e.Replace, " IGNORE") + " INTO TABLE " + table +
+		clause(" FIELDS", fields, asIs) + clause(" LINES", lines, asIs) +
+		when(e.SkipLines > 0, " IGNORE "+strconv.Itoa(e.SkipLines)+" LINES") +
+		when(strings.TrimSpace(e.Columns) != "", " ("+columnList(db, e.Columns)+")")
+}
+
+// findLoss gives the first of the load's warnings that means a lost value. LOAD DATA turns its errors into those.
+func (e *MySQLBulkLoad) findLoss(ctx context.Context, conn *database.Conn) error {
+	const duplicateKey, extraFields = 1062, 1262
+	meant := []int64{duplicateKey}
+	if strings.TrimSpace(e.Columns) != "" {
+		meant = append(meant, extraFields)
+	}
+	as := row.Fields{row.NewField("level", row.String), row.NewField("code", row.Integer), row.NewField("message", row.String)}
+	warnings, err := conn.Prepare("SHOW WARNINGS", nil).All(ctx, database.Once(), database.Reading{As: as})
+	for i := 0; err == nil && i < warnings.Rows.Len; i++ {
+		if w := warnings.Rows.Columns; w[0].Text(i) != "Note" && !slices.Contains(meant, w[1].Ints()[i]) {
+			err = errors.New(w[2].Text(i))
+		}
+	}
+	return err
+}
