@@ -34,10 +34,11 @@ type Definition struct {
 	// serverZone is that of the times in the database, where an option names one.
 	serverZone *calendar.Calendar
 
-	rules row.Rules
-	env   *run.Env
-	log   *runlog.Logger
-	dial  dialer
+	source *element
+	rules  row.Rules
+	env    *run.Env
+	log    *runlog.Logger
+	dial   dialer
 	// session is equal for definitions that give the same sessions.
 	session string
 }
@@ -130,7 +131,7 @@ func (e *element) secret(text string) string {
 func define(call *run.Call, node *settings.Node) (*Definition, error) {
 	e := &element{Node: node, call: call}
 	d := &Definition{
-		Name: e.Value("name"), env: call.Env, log: call.Log, rules: row.RulesFrom(call.Env.Global.Get),
+		Name: e.Value("name"), source: e, env: call.Env, log: call.Log, rules: row.RulesFrom(call.Env.Global.Get),
 		Booleans: e.flag("SUPPORTS_BOOLEAN_DATA_TYPE"), Timestamps: e.flag("SUPPORTS_TIMESTAMP_DATA_TYPE"),
 		Clustered: e.flag("IS_CLUSTERED"), quoteAll: e.flag("QUOTE_ALL_FIELDS"),
 		lowerCase: e.flag("FORCE_IDENTIFIERS_TO_LOWERCASE"), upperCase: e.flag("FORCE_IDENTIFIERS_TO_UPPERCASE"),
@@ -217,6 +218,20 @@ func (d *Definition) setOption(e *element, name, value string) {
 	default:
 		d.options.set(name, e.expand(value))
 	}
+}
+
+// WithDatabase gives the definition of another database on the same server.
+func (d *Definition) WithDatabase(name string) (*Definition, error) {
+	if d.source == nil || name == d.database {
+		return d, nil
+	}
+	node := d.source.Clone()
+	node.Children = append([]*settings.Node{{Name: "database", Text: name}}, node.Children...)
+	other, err := define(d.source.call, node)
+	if err != nil || other.database != name {
+		return nil, run.Unsupportedf("connection %q has a URL, so no other database can be chosen", d.Name)
+	}
+	return other, nil
 }
 
 // SameDatabase reports whether two definitions lead to one database.

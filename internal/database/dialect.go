@@ -41,6 +41,8 @@ type Dialect struct {
 	errorsAbort bool
 	// bulk gives the fast way into a table, or nil if that could change the result.
 	bulk func(ctx context.Context, l *Loader) (*bulkPath, error)
+	// call spells the call of a procedure, or gives nil if it cannot. It is nil where there are no procedures.
+	call func(d *Definition, s *Signature) []callPart
 	// insertVerbs start an insert that treats duplicates in another way than by refusing them.
 	insertVerbs [IgnoreDuplicates + 1]string
 	// objects is a query for the kind, schema and name of all that the database holds: see [Conn.Objects].

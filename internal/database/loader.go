@@ -35,8 +35,8 @@ func (c *Conn) NewLoader(ctx context.Context, table string, columns []string, fi
 	return l.findBulkPath(ctx)
 }
 
-// NewBulkLoader is [Conn.NewLoader] for the bulk loaders of Kettle, which hand the server text: a String may go into a
-// column of any type.
+// NewBulkLoader is [Conn.NewLoader] for the bulk loaders of Kettle, which hand the server text: a value may go into a
+// column of any type, no Number is rounded, and an empty String is not null.
 func (c *Conn) NewBulkLoader(ctx context.Context, table string, columns []string, fields row.Fields, duplicates Duplicates) (*Loader, error) {
 	l := &Loader{conn: c, table: table, columns: columns, asText: true}
 	sql := c.InsertSQL(table, columns)
@@ -49,7 +49,8 @@ func (c *Conn) NewBulkLoader(ctx context.Context, table string, columns []string
 	l.insert = c.Prepare(sql, fields)
 	l.insert.untyped, l.insert.key = true, l.insert.key+" untyped"
 	for n := range l.insert.params {
-		if p := &l.insert.params[n]; p.letters {
+		p := &l.insert.params[n]
+		if p.emptyIsNull, p.places = false, -1; p.letters {
 			*p = param{sent: row.Boolean}
 		}
 	}

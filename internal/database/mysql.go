@@ -44,7 +44,7 @@ func mysqlFamily(name string) *Dialect {
 		syntax: syntax{backslashes: true, backticks: true}, quotes: "``",
 		reserved:    sync.OnceValue(func() map[string]bool { return wordSet(mysqlWords) }),
 		insertVerbs: [...]string{ReplaceDuplicates: "REPLACE", IgnoreDuplicates: "INSERT IGNORE"},
-		truncate:    "TRUNCATE TABLE %s", bulk: mysqlBulk, literals: literals{escapesInStrings: true},
+		truncate:    "TRUNCATE TABLE %s", bulk: mysqlBulk, call: mysqlCall, literals: literals{escapesInStrings: true},
 		objects: `SELECT IF(table_type = 'VIEW', 'VIEW', 'TABLE'), table_schema, table_name FROM information_schema.tables
 			WHERE table_type IN ('BASE TABLE', 'VIEW', 'SYSTEM VERSIONED') AND table_schema = DATABASE()
 			UNION ALL SELECT 'CATALOG', '', schema_name FROM information_schema.schemata

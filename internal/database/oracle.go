@@ -28,8 +28,8 @@ var oracle = sync.OnceValue(func() *Dialect {
 			})
 		},
 		syntax: syntax{hashInNames: true, blocks: true, mark: ":"}, quotes: `""`, fold: strings.ToUpper,
-		reserved:  sync.OnceValue(func() map[string]bool { return wordSet(oracleWords) }),
-		truncate:  "TRUNCATE TABLE %s",
+		reserved: sync.OnceValue(func() map[string]bool { return wordSet(oracleWords) }),
+		truncate: "TRUNCATE TABLE %s", call: oracleCall,
 		nextValue: func(name string) string { return "SELECT " + name + ".nextval FROM DUAL" },
 		returning: func(insert, key string) string {
 			if key == "" {

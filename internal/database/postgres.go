@@ -35,7 +35,7 @@ func postgresFamily(name, port string) *Dialect {
 		configure: func(d *Definition) (dialer, error) { return configurePostgres(d, port) },
 		syntax:    syntax{dollarQuotes: true, mark: "$"}, quotes: `""`, fold: strings.ToLower,
 		reserved: sync.OnceValue(func() map[string]bool { return wordSet(postgresWords) }),
-		truncate: "TRUNCATE TABLE %s",
+		truncate: "TRUNCATE TABLE %s", call: postgresCall,
 		objects: `SELECT CASE c.relkind WHEN 'v' THEN 'VIEW' ELSE 'TABLE' END, n.nspname, c.relname
 			FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
 			WHERE c.relkind IN ('r', 'p', 'v') AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'

@@ -68,7 +68,10 @@ func postgresBulk(ctx context.Context, l *Loader) (*bulkPath, error) {
 			return nil, nil
 		}
 		oid, _ := strconv.Atoi(targets[at][1])
-		if forms[n] = copyFormOf(l.insert.params[n].sent, oid, w.untypedStrings || l.asText); forms[n] == cannotCopy {
+		if forms[n] = copyFormOf(l.insert.params[n].sent, oid, w.untypedStrings || l.asText); l.asText && forms[n] != asEscaped {
+			forms[n] = asParameter
+		}
+		if forms[n] == cannotCopy {
 			return nil, nil
 		}
 		targets = slices.Delete(targets, at, at+1)

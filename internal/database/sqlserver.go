@@ -33,7 +33,7 @@ var sqlServer = sync.OnceValue(func() *Dialect {
 		truncate:  "TRUNCATE TABLE %s",
 		nextValue: func(name string) string { return "SELECT NEXT VALUE FOR " + name },
 		returning: func(insert, _ string) string { return insert + "; SELECT CAST(SCOPE_IDENTITY() AS BIGINT)" },
-		bulk:      sqlServerBulk,
+		bulk:      sqlServerBulk, call: sqlServerCall,
 		objects: `SELECT CASE type WHEN 'U' THEN 'TABLE' WHEN 'V' THEN 'VIEW' WHEN 'SN' THEN 'SYNONYM' ELSE 'PROCEDURE' END,
 			SCHEMA_NAME(schema_id), name FROM sys.objects WHERE type IN ('U', 'V', 'SN', 'P') AND is_ms_shipped = 0
 			UNION ALL SELECT 'SCHEMA', name, name FROM sys.schemas

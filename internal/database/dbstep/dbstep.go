@@ -29,9 +29,14 @@ type sessions struct {
 }
 
 // Open gives the session of the named connection, for a step that only reads. It notes any error, and never gives nil.
-func Open(p *trans.Planner, name string) *Session {
+func Open(p *trans.Planner, name string) *Session { return open(p, name, "") }
+
+func open(p *trans.Planner, name, otherDatabase string) *Session {
 	s := &Session{planner: p, all: trans.Shared[sessions](p, "")}
 	d, err := database.Find(&p.Call, p.Transformation().Document, name)
+	if err == nil && otherDatabase != "" {
+		d, err = d.WithDatabase(otherDatabase)
+	}
 	if err == nil && d.Clustered && p.Partition != "" {
 		err = run.Unsupportedf("connection %q is a cluster of databases, which is not supported", name)
 	}
@@ -54,15 +59,21 @@ func Open(p *trans.Planner, name string) *Session {
 }
 
 // OpenToWrite is [Open] for a step that changes the database.
-func OpenToWrite(p *trans.Planner, name string) *Session {
+func OpenToWrite(p *trans.Planner, name string) *Session { return OpenToWriteIn(p, name, "") }
+
+// OpenToWriteIn is [OpenToWrite] for another database of the connection's server, unless that is empty.
+func OpenToWriteIn(p *trans.Planner, name, otherDatabase string) *Session {
 	p.Writes()
-	s := Open(p, name)
+	s := open(p, name, otherDatabase)
 	s.all.written = append(s.all.written, s.Definition)
 	return s
 }
 
 func (all *sessions) share(p *trans.Planner, d *database.Definition) *database.Conn {
 	key := strings.ToLower(d.Name)
+	if conn := all.transactional[key]; conn != nil && !conn.SameDatabase(d) {
+		key += "\x00" + p.Name
+	}
 	if conn := all.transactional[key]; conn != nil {
 		return conn
 	}

@@ -58,13 +58,7 @@ func (s *TableOutput) Plan(p *trans.Planner) (engine.Operator, error) {
 	if s.Table == "" && !s.NameInField {
 		p.Failf("no table is named")
 	}
-	w.truncates = s.Truncate && tableOf == nil && (p.Copy == 0 || p.Partition != "")
-	if s.Truncate && tableOf == nil && p.Copies > 1 {
-		// Kettle lets the first copy empty the table while the others write to it, and loses their rows.
-		if w.truncates = false; p.Copy == 0 {
-			p.OnStart(w.truncateFirst)
-		}
-	}
+	w.planTruncate(p, s.Truncate && tableOf == nil)
 	keyed := s.ReturnsKeys && s.KeyField != ""
 	if keyed {
 		p.Output(in.Fields().With(p.Rules.NewField(s.KeyField, row.Integer)))

@@ -43,7 +43,13 @@ type tableWriter struct {
 	uncommitted *spill.List
 }
 
-func (w *tableWriter) truncateFirst(ctx context.Context) error { return w.db.Truncate(ctx, w.table) }
+// planTruncate has the table emptied, if that is wanted. Where there are several copies that happens before any starts:
+// Kettle lets the first do it while the others write, and loses their rows.
+func (w *tableWriter) planTruncate(p *trans.Planner, wanted bool) {
+	if w.truncates = wanted && p.Copies == 1; wanted && p.Copies > 1 && p.Copy == 0 {
+		p.OnStart(func(ctx context.Context) error { return w.db.Truncate(ctx, w.table) })
+	}
+}
 
 // run does work within commit blocks.
 func (w *tableWriter) run(t *engine.Task, work func(ctx context.Context) error) error {

@@ -19,16 +19,20 @@ type Sequence struct {
 	Start      int64  `kettle:"start_at,vars" default:"1"`     // first number
 	Step       int64  `kettle:"increment_by,vars" default:"1"` // what is added for each row
 	Max        int64  `kettle:"max_value,vars"`                // past this it starts again; no limit if the count leads away from it
-	_          bool   `kettle:"use_database,refused"`
-	_          string `kettle:"connection,inert"`
-	_          string `kettle:"schema,inert"`
-	_          string `kettle:"seqname,inert"`
+
+	UseDatabase bool   `kettle:"use_database"` // take the numbers from a sequence of a database
+	Connection  string `kettle:"connection"`   // its connection
+	Schema      string `kettle:"schema,vars"`  // its schema
+	Name        string `kettle:"seqname,vars"` // its name
 }
 
 func init() { trans.Register[Sequence]("Sequence", "Add sequence") }
 
 // Plan implements [trans.Step].
 func (s *Sequence) Plan(p *trans.Planner) (engine.Operator, error) {
+	if s.UseDatabase {
+		return s.planDatabase(p)
+	}
 	if !s.UseCounter {
 		return nil, trans.StartError(errors.New("<use_counter> is off, so it has no numbers to give"))
 	}

@@ -67,7 +67,7 @@ func TestSequence(t *testing.T) {
 			b
 			c
 			d`,
-		WantErr: `<use_database> is not supported`,
+		WantErr: `no connection is chosen`,
 	})
 }
 

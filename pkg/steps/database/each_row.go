@@ -1,0 +1,46 @@
+package database
+
+import (
+	"github.com/gooseneck/gooseneck/internal/database"
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// askEachRow gives the operator that sends each row on with the values that ask gives for it. A refusal rejects the row.
+func askEachRow(p *trans.Planner, added row.Fields, ask func(t *engine.Task, one row.Batch) ([]row.Value, error)) engine.Operator {
+	in := p.Input()
+	p.Output(in.Fields().With(added...))
+	p.KeepsOrder()
+	return func(t *engine.Task) error {
+		return in.Each(func(b row.Batch) error {
+			answers := row.NewBatchBuilder(added)
+			var sound []int32
+			for i := range b.Len {
+				values, err := ask(t, b.Slice(i, i+1))
+				if err == nil {
+					answers.Append(values...)
+					sound = append(sound, int32(i))
+				} else if database.IsRefusal(err) {
+					err = &engine.BadRow{Err: err}
+				}
+				if err := t.Settle(b, i, err); err != nil {
+					return err
+				}
+			}
+			return t.Send(b.Filter(sound).With(answers.Batch().Columns...))
+		})
+	}
+}
+
+// textOf gives the way to read a field of a single row as text, in which null is empty.
+func textOf(p *trans.Planner, name string) func(one row.Batch) string {
+	column := p.Input().Column(name)
+	format := p.Formatter(column.Field)
+	return func(one row.Batch) string {
+		if column.In(one).IsNull(0) {
+			return ""
+		}
+		return string(format(nil, column.In(one), 0))
+	}
+}
