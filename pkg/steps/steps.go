@@ -4,6 +4,7 @@ package steps
 import (
 	_ "github.com/gooseneck/gooseneck/internal/logtable"  // which watches the runs of transformations
 	_ "github.com/gooseneck/gooseneck/pkg/steps/database" // registers its steps, as do the rest
+	_ "github.com/gooseneck/gooseneck/pkg/steps/document"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/field"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/file"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/flow"

@@ -1,0 +1,263 @@
+package document
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gooseneck/gooseneck/internal/charset"
+	"github.com/gooseneck/gooseneck/internal/filelist"
+	"github.com/gooseneck/gooseneck/internal/jsonpath"
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// JSONInput reads rows from JSON. Each path gives a list of values, and row n holds the nth of each list. A file or a
+// field may hold many documents one after the other, as JSON Lines does.
+type JSONInput struct {
+	TreeSource
+	filelist.Details
+	SourceField   string      `kettle:"valueField" inject:"SOURCE_FIELD_NAME"`           // the field that holds or names the document
+	FieldIsURL    bool        `kettle:"readurl" inject:"READ_SOURCE_AS_URL"`             // the source field holds a URL
+	DropSource    bool        `kettle:"removeSourceField" inject:"REMOVE_SOURCE_FIELDS"` // leave the source field out of the output
+	IgnoreMissing bool        `kettle:"ignoreMissingPath" inject:"IGNORE_MISSING_PATH"`  // it is no error if a path finds nothing
+	LeafToNull    bool        `kettle:"defaultPathLeafToNull" default:"Y"`               // an object without the last member of a path gives null
+	KeepNulls     *bool       `kettle:"includeNulls"`                                    // keep rows that are all null; by default KETTLE_JSON_INPUT_INCLUDE_NULLS
+	Fields        []jsonField `kettle:"fields>field"`
+}
+
+type jsonField struct {
+	TreeField
+	Path   string `kettle:"path" inject:"FIELD_PATH"`                 // JSONPath, which may hold variables
+	Repeat bool   `kettle:"repeat" default:"Y" inject:"FIELD_REPEAT"` // a null takes the value of the row before
+}
+
+func init() { trans.Register[JSONInput]("JsonInput", "JSON input") }
+
+// jsonChunk is how much of a file of many documents one core takes at a time.
+const jsonChunk = 256 << 10
+
+type jsonFormat struct {
+	*JSONInput
+	query     *jsonpath.Query
+	keepNulls bool
+}
+
+// Plan implements [trans.Step].
+func (s *JSONInput) Plan(p *trans.Planner) (engine.Operator, error) {
+	format := &jsonFormat{JSONInput: s, keepNulls: p.Vars.Enabled("KETTLE_JSON_INPUT_INCLUDE_NULLS")}
+	if s.KeepNulls != nil {
+		format.keepNulls = *s.KeepNulls
+	}
+	r := &treeReader{
+		TreeSource: &s.TreeSource, planner: p, format: format, details: s.Details,
+		sourceField: s.SourceField, fieldIsURL: s.FieldIsURL, dropsSource: s.DropSource,
+	}
+	var paths []*jsonpath.Path
+	for _, f := range s.Fields {
+		c := f.column(p)
+		c.repeats, c.field.Trim = f.Repeat, f.Trim
+		r.columns = append(r.columns, c)
+		source, err := p.Vars.ExpandNames(f.Path) // $[0] is a path, and not a character code
+		p.Fail(f.fault(err))
+		path, err := jsonpath.Compile(source)
+		if err = trans.StartError(f.fault(err)); strings.Contains(f.Path, "${") {
+			err = trans.Doubtful(err)
+		}
+		p.Fail(err)
+		paths = append(paths, path)
+	}
+	if !p.Failed() {
+		format.query = jsonpath.NewQuery(paths, s.LeafToNull)
+	}
+	p.ErrorCode("JsonInput001")
+	return r.plan(), nil
+}
+
+func (f *jsonFormat) textReader(rows *treeRows) func(string) error {
+	finder := f.query.NewFinder()
+	rows.counted = &row.Place{Line: 1}
+	rows.reserve(rows.source.Len, 12*rows.source.Len*len(f.Fields))
+	return func(text string) error {
+		if text = strings.TrimPrefix(text, "\ufeff"); jsonpath.SkipSpace(text, 0) == len(text) {
+			text = "{}"
+		}
+		rows.counted.After = text
+		for at := jsonpath.SkipSpace(text, 0); at < len(text); {
+			end, err := f.readDocument(rows, finder, text, at)
+			if err != nil {
+				return err
+			}
+			at = nextDocument(text, end)
+		}
+		return nil
+	}
+}
+
+func (f *jsonFormat) readFile(file *treeRows, content io.Reader) error {
+	r := file.reader
+	chunks := jsonChunks{from: charset.Charset{}.Reader(content), file: file.file, line: 1}
+	err := engine.Parallel(r.planner.Task(), chunks.next, func(chunk row.Place, out *engine.Output) error {
+		rows := r.newRows(out, file.source, file.fileValues)
+		rows.file, rows.counted = file.file, &chunk
+		return f.readChunk(rows, chunk.After)
+	})
+	if err != nil {
+		return stopped{err}
+	}
+	return nil
+}
+
+func (f *jsonFormat) readChunk(rows *treeRows, text string) error {
+	finder, valid := f.query.NewFinder(), utf8.ValidString(text)
+	lines := min(strings.Count(text, "\n")+1, rows.reader.planner.Task().BatchSize())
+	rows.reserve(lines, 12*lines*len(f.Fields))
+	for at := jsonpath.SkipSpace(text, 0); at < len(text); {
+		end, err := 0, error(nil)
+		if valid {
+			end, err = f.readDocument(rows, finder, text, at)
+		} else if end = jsonpath.NextBoundary(text, at); utf8.ValidString(text[at:end]) {
+			end, err = f.readDocument(rows, finder, text, at)
+		} else {
+			err = rows.at(at+invalidUTF8(text[at:end]), errors.New("the text is not UTF-8, which JSON has to be"))
+		}
+		if err = rows.settle(err); err != nil {
+			return err
+		}
+		if end <= at { // a bad line is rejected alone
+			end = jsonpath.NextBoundary(text, at)
+		}
+		at = nextDocument(text, end)
+	}
+	return rows.flush()
+}
+
+// nextDocument passes a comma too, which the lines of an array have when they are read one by one.
+func nextDocument(text string, end int) int {
+	if end = jsonpath.SkipSpace(text, end); end < len(text) && text[end] == ',' {
+		return jsonpath.SkipSpace(text, end+1)
+	}
+	return end
+}
+
+func invalidUTF8(text string) int {
+	for at, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[at:], "\ufffd") {
+			return at
+		}
+	}
+	return 0
+}
+
+// readDocument gives the end of the document, or 0 if it is not JSON.
+func (f *jsonFormat) readDocument(rows *treeRows, finder *jsonpath.Finder, text string, start int) (int, error) {
+	end, err := finder.Find(text, start)
+	count := 0
+	if err == nil {
+		count, err = f.rowCount(finder)
+	}
+	if err != nil {
+		if syntax, ok := errors.AsType[*jsonpath.SyntaxError](err); ok {
+			start = syntax.Offset
+		}
+		return end, rows.at(start, err)
+	}
+	for i := range max(count, 1) {
+		if count > 1 && !f.keepNulls && isNullRow(finder, i) {
+			continue
+		}
+		for n, matches := range finder.Matches {
+			var match jsonpath.Match
+			if len(matches) > 0 {
+				match = matches[i]
+			}
+			addJSON(&rows.cells[n], f.Fields[n].Type, finder.Value(match), match.Offset())
+		}
+		if err := rows.endRow(); err != nil {
+			return end, err
+		}
+	}
+	return end, nil
+}
+
+func (f *jsonFormat) rowCount(finder *jsonpath.Finder) (count int, err error) {
+	first := 0
+	for n, matches := range finder.Matches {
+		if !f.IgnoreMissing && !slices.ContainsFunc(matches, func(m jsonpath.Match) bool { return !isNull(finder, m) }) {
+			return 0, fmt.Errorf("the path %s finds no value, and the step is not set to ignore missing paths", f.Fields[n].Path)
+		}
+		if count == 0 {
+			count, first = len(matches), n
+		} else if len(matches) != count && len(matches) > 0 {
+			return 0, fmt.Errorf("the path %s finds %d values and %s finds %d, so they do not make rows: "+
+				"read the outer list in one step and the inner in the next", f.Fields[first].Path, count, f.Fields[n].Path, len(matches))
+		}
+	}
+	return count, nil
+}
+
+func isNull(finder *jsonpath.Finder, m jsonpath.Match) bool { return finder.Value(m).Kind() == jsonpath.Null }
+
+func isNullRow(finder *jsonpath.Finder, i int) bool {
+	for _, matches := range finder.Matches {
+		if len(matches) > 0 && !isNull(finder, matches[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func addJSON(c *treeCells, t row.Type, v jsonpath.Value, offset int) {
+	kind := textCell
+	switch k := v.Kind(); {
+	case k == jsonpath.Null:
+		kind = nullCell
+	case k == jsonpath.Number && (t == row.Number || t == row.Integer):
+		kind, c.text = typedCell, v.AppendDigits(c.text)
+	case k == jsonpath.Number && t == row.BigNumber:
+		kind, c.text = typedCell, v.AppendText(c.text)
+	default:
+		c.text = v.AppendText(c.text)
+	}
+	c.end(kind, offset)
+}
+
+// jsonChunks cuts a file between its documents.
+type jsonChunks struct {
+	from  io.Reader
+	file  string
+	line  int64
+	rest  []byte
+	ended bool
+}
+
+// next gives some whole documents as the After of their place.
+func (c *jsonChunks) next() (row.Place, error) {
+	buffer, cut := c.rest, 0
+	for size := jsonChunk; cut == 0 && !c.ended; size = len(buffer) {
+		if len(buffer) >= jsonpath.MaxSize {
+			return row.Place{}, fmt.Errorf("%s line %d: a JSON document may have at most %d MiB: write one record a line",
+				c.file, c.line, jsonpath.MaxSize>>20)
+		}
+		grown := make([]byte, min(len(buffer)+size, jsonpath.MaxSize))
+		n, err := io.ReadFull(c.from, grown[copy(grown, buffer):])
+		buffer = grown[:len(buffer)+n]
+		if c.ended = err == io.EOF || err == io.ErrUnexpectedEOF; c.ended { //nolint:errorlint // as ReadFull gives them
+			cut = len(buffer)
+		} else if err != nil {
+			return row.Place{}, fmt.Errorf("%s: %w", c.file, err)
+		} else {
+			cut = jsonpath.LastBoundary(row.Freeze(buffer))
+		}
+	}
+	if cut == 0 {
+		return row.Place{}, io.EOF
+	}
+	chunk := row.Place{Line: c.line, After: row.Freeze(buffer[:cut])}
+	c.rest, c.line = buffer[cut:], c.line+int64(row.CountLines(chunk.After))
+	return chunk, nil
+}

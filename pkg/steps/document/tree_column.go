@@ -1,0 +1,128 @@
+package document
+
+import (
+	"fmt"
+
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// TreeField is the settings of a field whose value is picked from a document.
+type TreeField struct {
+	Name      string   `kettle:"name,vars" inject:"FIELD_NAME"`                   // name of the field
+	Type      row.Type `kettle:"type" inject:"FIELD_TYPE"`                        // its type
+	Mask      string   `kettle:"format" inject:"FIELD_FORMAT"`                    // number or date mask
+	Currency  string   `kettle:"currency" inject:"FIELD_CURRENCY"`                // currency symbol
+	Decimal   string   `kettle:"decimal" inject:"FIELD_DECIMAL"`                  // decimal symbol
+	Grouping  string   `kettle:"group" inject:"FIELD_GROUP"`                      // grouping symbol
+	Length    int      `kettle:"length" default:"-1" inject:"FIELD_LENGTH"`       // length; -1 for none
+	Precision int      `kettle:"precision" default:"-1" inject:"FIELD_PRECISION"` // decimals; -1 for none
+	Trim      row.Trim `kettle:"trim_type" inject:"FIELD_TRIM_TYPE"`              // which ends of the text to trim
+}
+
+// typedTimeMask is the form in which a format hands over a value that it knows to be a time.
+const typedTimeMask = "yyyy-MM-dd HH:mm:ss.SSS Z"
+
+// treeColumn is the way from picked texts to the values of one field.
+type treeColumn struct {
+	field row.Field
+	// parseTyped reads the values to which the document itself gives a type, and so a spelling that no mask changes.
+	parse, parseTyped row.Converter
+	repeats           bool
+	repeatsOverEmpty  bool      // an empty String is replaced too
+	last              row.Value // what is repeated
+}
+
+func (s *TreeField) column(p *trans.Planner) treeColumn {
+	spec := trans.FieldSpec{
+		Name: s.Name, Type: s.Type, Mask: s.Mask, Currency: s.Currency, Decimal: s.Decimal, Grouping: s.Grouping,
+		Length: s.Length, Precision: s.Precision,
+	}
+	f := spec.Field()
+	trimmed, typed := f, row.NewField(f.Name, f.Type)
+	trimmed.Trim = s.Trim
+	if f.Type.IsTime() {
+		typed.Mask = typedTimeMask
+	}
+	return treeColumn{field: f, parse: p.Parser(trimmed), parseTyped: p.Parser(typed)}
+}
+
+func (s *TreeField) fault(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("field %q: %w", s.Name, err)
+}
+
+type cellKind uint8
+
+const (
+	nullCell cellKind = iota
+	textCell
+	typedCell
+)
+
+// treeCells is the texts of one column that wait to be converted.
+type treeCells struct {
+	text  []byte // a format appends a value here, and calls end
+	start uint32
+	spans []row.Span
+	kinds []cellKind
+	marks []uint32 // where each value was read: see treeRows.place
+	count [3]int   // by kind
+}
+
+func (c *treeCells) end(kind cellKind, mark int) {
+	end := uint32(len(c.text))
+	c.spans, c.start = append(c.spans, row.Span{Start: c.start, End: end}), end
+	c.kinds, c.marks = append(c.kinds, kind), append(c.marks, uint32(mark))
+	c.count[kind]++
+}
+
+// only gives the texts of one kind, with nulls for the rest.
+func (c *treeCells) only(kind cellKind) *row.Vector {
+	if c.count[kind] == len(c.kinds) {
+		return row.Texts(row.String, row.Freeze(c.text), c.spans, nil)
+	}
+	spans, nulls := make([]row.Span, len(c.kinds)), make([]bool, len(c.kinds))
+	for i, k := range c.kinds {
+		if nulls[i] = k != kind; !nulls[i] {
+			spans[i] = c.spans[i]
+		}
+	}
+	return row.Texts(row.String, row.Freeze(c.text), spans, nulls)
+}
+
+func (c *treeColumn) convert(cells *treeCells, bad *row.Faults) *row.Vector {
+	if cells.count[typedCell] == 0 {
+		return c.parse(cells.only(textCell), bad)
+	}
+	typed := c.parseTyped(cells.only(typedCell), bad)
+	if cells.count[textCell] == 0 {
+		return typed
+	}
+	picks := make([]int32, len(cells.kinds))
+	for i, kind := range cells.kinds {
+		if picks[i] = int32(i); kind != textCell {
+			picks[i] = -1
+		}
+	}
+	return typed.Overlay(c.parse(cells.only(textCell), bad), picks)
+}
+
+// repeat fills the gaps of a column with the value before.
+func (c *treeColumn) repeat(v *row.Vector) *row.Vector {
+	if !c.repeats {
+		return v
+	}
+	filled := row.NewBuilder(v.Type(), v.Len())
+	for i := range v.Len() {
+		value := v.Value(i)
+		empty := c.repeatsOverEmpty && v.Type() == row.String && value.Text == ""
+		if value.Valid && !empty || !c.last.Valid {
+			c.last = value
+		}
+		filled.Append(c.last)
+	}
+	return filled.Vector()
+}
