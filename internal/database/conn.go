@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,14 @@ func (r *Refusal) Unwrap() error { return r.Err }
 func IsRefusal(err error) bool {
 	_, ok := errors.AsType[*Refusal](err)
 	return ok
+}
+
+// fatal gives an error that is no [Refusal], for one that has cost the transaction.
+func fatal(err error) error {
+	if IsRefusal(err) {
+		return errors.New(err.Error())
+	}
+	return err
 }
 
 // Conn is one session with a database. It connects when it is first used, and commits each statement unless a
@@ -213,6 +222,9 @@ func (c *Conn) guarded(ctx context.Context, work func() error) error {
 	if !c.inTransaction || !c.Dialect.errorsAbort {
 		return work()
 	}
+	if c.Dialect.noSavepoints {
+		return fatal(work())
+	}
 	if _, err := c.wire.script(ctx, savepoint); err != nil {
 		return err
 	}
@@ -223,7 +235,7 @@ func (c *Conn) guarded(ctx context.Context, work func() error) error {
 		return err
 	}
 	if _, lost := c.wire.script(ctx, after); lost != nil {
-		return fmt.Errorf("the transaction was ended by the SQL in it: %v", lost) //nolint:errorlint // it is no refusal
+		return fmt.Errorf("the transaction has ended: %w", fatal(cmp.Or(err, lost)))
 	}
 	return err
 }

@@ -105,7 +105,7 @@ func shortNumber(s string) (float64, bool) {
 	if len(digits) < len(s) {
 		x = -x
 	}
-	return x, len(digits) > 0 && len(digits) <= 15
+	return x, len(digits) > 0 && len(digits) <= 15 && digits != "."
 }
 
 // integer adds a value that came as an integer. As in SQLite's JDBC driver, that of a date is milliseconds.

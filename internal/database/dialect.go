@@ -38,7 +38,7 @@ type Dialect struct {
 	// emptiesByDelete says that Table output deletes the rows of a table that it is to truncate, as Kettle does.
 	emptiesByDelete bool
 	// errorsAbort says that a failed statement spoils its transaction, unless that goes back to a savepoint.
-	errorsAbort bool
+	errorsAbort, noSavepoints bool
 	// bulk gives the fast way into a table, or nil if that could change the result.
 	bulk func(ctx context.Context, l *Loader) (*bulkPath, error)
 	// call spells the call of a procedure, or gives nil if it cannot. It is nil where there are no procedures.
@@ -138,7 +138,7 @@ func (d *Dialect) isQuoted(text string) bool {
 		} else if !d.isPlain(text[:end]) {
 			return false
 		}
-		if end < len(text) && text[end] != '.' {
+		if end < len(text) && (text[end] != '.' || end == len(text)-1) {
 			return false
 		}
 		text = text[min(end+1, len(text)):]

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/run"
 )
 
 // Call is one run of a statement, with row Row of the decoded vectors Params as its parameters.
@@ -75,6 +76,8 @@ func (c *Conn) exec(ctx context.Context, calls []Call, on OnRefusal) ([]Outcome,
 	}
 	send, most := c.wire.exec, mostCalls
 	switch {
+	case c.Dialect.noSavepoints && c.inTransaction && on == Skip:
+		return nil, run.Unsupportedf("%s has no savepoints, so a refused row cannot be skipped", c.Dialect.Name)
 	case c.Dialect.errorsAbort && !c.inTransaction:
 		most = 1 // a round trip would be one transaction
 	case c.Dialect.errorsAbort && on == Skip:
@@ -115,7 +118,7 @@ func (c *Conn) execWithSavepoints(ctx context.Context, calls []Call, outcomes []
 		return done / 3, err
 	}
 	if _, lost := c.wire.script(ctx, undoToSavepoint); lost != nil {
-		err = errors.New(err.Error()) // it is no refusal, since the transaction is lost
+		err = fatal(err)
 	}
 	return done / 3, err
 }

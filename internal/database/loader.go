@@ -22,7 +22,7 @@ type Loader struct {
 
 // bulkPath is a fast way into a table. Unless it is final, a load that is refused leaves no row behind.
 type bulkPath struct {
-	// appendRow, which may be nil, formats one row. It is safe for concurrent use.
+	// appendRow, which may be nil, formats one row, or gives nil for one that needs a single insert. It is safe for concurrent use.
 	appendRow func(dst []byte, columns []*row.Vector, i int) []byte
 	load      func(ctx context.Context, parts []Load) error
 	// final says that a refused load is not to be tried again row by row.
@@ -117,7 +117,9 @@ func (l *Loader) Format(b row.Batch) Load {
 		if i == sample {
 			load.text = append(make([]byte, 0, min(len(load.text)/sample*b.Len*5/4, mostText)), load.text...)
 		}
-		load.text = l.bulk.appendRow(load.text, b.Columns, i)
+		if load.text = l.bulk.appendRow(load.text, b.Columns, i); load.text == nil {
+			return Load{Batch: b}
+		}
 		load.ends[i+1] = len(load.text)
 	}
 	return load
@@ -129,15 +131,15 @@ const fewestForBulk = 4
 // Insert inserts the rows in order, within a transaction that it opens if there is none. It gives the rows that were
 // skipped, counted through all the parts, as is the index of a [*CallError].
 func (l *Loader) Insert(ctx context.Context, parts []Load) (skipped row.Faults, err error) {
-	c, rows := l.conn, 0
+	c, rows, inBulk := l.conn, 0, l.bulk != nil
 	for _, part := range parts {
-		rows += part.Len
+		rows, inBulk = rows+part.Len, inBulk && (l.bulk.appendRow == nil || part.ends != nil)
 	}
 	err = c.use(ctx, func() error {
 		if err := c.begin(ctx); err != nil {
 			return err
 		}
-		if l.bulk != nil && rows >= fewestForBulk {
+		if inBulk && rows >= fewestForBulk {
 			load := func() error { return l.bulk.load(ctx, parts) }
 			if l.on == Skip {
 				err = c.guarded(ctx, load)

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -249,7 +248,7 @@ func (w *mysqlWire) insertMany(ctx context.Context, head string, parts []Load) e
 	}
 	if send(); IsRefusal(err) {
 		if _, lost := w.script(ctx, undoToSavepoint); lost != nil {
-			return errors.New(err.Error()) // it is no refusal, since the transaction is lost
+			return fatal(err)
 		}
 	}
 	return err

@@ -27,7 +27,7 @@ var oracle = sync.OnceValue(func() *Dialect {
 				varchar: "VARCHAR2", text: "CLOB", binary: "BLOB", longestVarchar: 2000,
 			})
 		},
-		syntax: syntax{hashInNames: true, blocks: true, mark: ":"}, quotes: `""`, fold: strings.ToUpper,
+		syntax: syntax{hashInNames: true, qStrings: true, mark: ":"}, quotes: `""`, fold: strings.ToUpper,
 		reserved: sync.OnceValue(func() map[string]bool { return wordSet(oracleWords) }),
 		truncate: "TRUNCATE TABLE %s", call: oracleCall,
 		nextValue: func(name string) string { return "SELECT " + name + ".nextval FROM DUAL" },

@@ -17,7 +17,7 @@ var postgres = sync.OnceValue(func() *Dialect {
 	d := postgresFamily("PostgreSQL", "5432")
 	d.nextValue = func(name string) string { return "SELECT nextval(" + sqlString(name) + ")" }
 	d.returning = func(insert, key string) string { return insert + " RETURNING " + cmp.Or(key, "*") }
-	d.errorsAbort, d.bulk, d.stringPrefix, d.escapesInStrings = true, postgresBulk, "E", true
+	d.bulk, d.stringPrefix = postgresBulk, "E"
 	return d
 })
 
@@ -25,7 +25,7 @@ var postgres = sync.OnceValue(func() *Dialect {
 var redshift = sync.OnceValue(func() *Dialect {
 	d := postgresFamily("Redshift", "5439")
 	d.returning = func(string, string) string { return "" }
-	d.bulk, d.escapesInStrings = redshiftBulk, true
+	d.bulk, d.noSavepoints = redshiftBulk, true
 	return d
 })
 
@@ -35,7 +35,7 @@ func postgresFamily(name, port string) *Dialect {
 		configure: func(d *Definition) (dialer, error) { return configurePostgres(d, port) },
 		syntax:    syntax{dollarQuotes: true, mark: "$"}, quotes: `""`, fold: strings.ToLower,
 		reserved: sync.OnceValue(func() map[string]bool { return wordSet(postgresWords) }),
-		truncate: "TRUNCATE TABLE %s", call: postgresCall,
+		truncate: "TRUNCATE TABLE %s", call: postgresCall, errorsAbort: true, literals: literals{escapesInStrings: true},
 		objects: `SELECT CASE c.relkind WHEN 'v' THEN 'VIEW' ELSE 'TABLE' END, n.nspname, c.relname
 			FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
 			WHERE c.relkind IN ('r', 'p', 'v') AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'

@@ -60,7 +60,7 @@ func postgresBulk(ctx context.Context, l *Loader) (*bulkPath, error) {
 		return nil, err
 	}
 	w, _ := c.wire.(*postgresWire)
-	forms := make([]copyForm, len(l.columns))
+	columns, inBinary := make([]copyColumn, len(l.columns)), true
 	for n, name := range l.columns {
 		name = c.Dialect.stored(c.Quote(name))
 		at := slices.IndexFunc(targets, func(target []string) bool { return target[0] == name })
@@ -68,12 +68,15 @@ func postgresBulk(ctx context.Context, l *Loader) (*bulkPath, error) {
 			return nil, nil
 		}
 		oid, _ := strconv.Atoi(targets[at][1])
-		if forms[n] = copyFormOf(l.insert.params[n].sent, oid, w.untypedStrings || l.asText); l.asText && forms[n] != asEscaped {
-			forms[n] = asParameter
+		form := copyFormOf(l.insert.params[n].sent, oid, w.untypedStrings || l.asText)
+		if l.asText && form != asEscaped {
+			form = asParameter
 		}
-		if forms[n] == cannotCopy {
+		if form == cannotCopy {
 			return nil, nil
 		}
+		columns[n] = copyColumn{&l.insert.params[n], form, oid}
+		inBinary = inBinary && columns[n].hasBinaryForm()
 		targets = slices.Delete(targets, at, at+1)
 	}
 	// A load that is tried again row by row would use up a sequence's numbers twice.
@@ -81,17 +84,25 @@ func postgresBulk(ctx context.Context, l *Loader) (*bulkPath, error) {
 		return nil, nil
 	}
 	sql := "COPY " + l.table + " (" + c.ColumnList(l.columns) + ") FROM STDIN"
+	appendRow, header, trailer := appendCopyRow, "", ""
+	if inBinary {
+		sql, appendRow, header, trailer = sql+" (FORMAT binary)", appendBinaryRow, binaryHeader, binaryTrailer
+	}
 	return &bulkPath{
-		appendRow: func(dst []byte, columns []*row.Vector, i int) []byte {
-			return appendCopyRow(dst, l.insert.params, forms, columns, i)
+		appendRow: func(dst []byte, vectors []*row.Vector, i int) []byte { return appendRow(dst, columns, vectors, i) },
+		load: func(ctx context.Context, parts []Load) error {
+			texts := net.Buffers{[]byte(header)}
+			for _, part := range parts {
+				texts = append(texts, part.formatted())
+			}
+			return c.wire.(*postgresWire).copyIn(ctx, sql, append(texts, []byte(trailer)))
 		},
-		load: func(ctx context.Context, parts []Load) error { return c.wire.(*postgresWire).copyIn(ctx, sql, parts) },
 	}, nil
 }
 
-func appendCopyRow(dst []byte, params []param, forms []copyForm, columns []*row.Vector, i int) []byte {
-	for n, form := range forms {
-		switch p, v := &params[n], columns[n]; {
+func appendCopyRow(dst []byte, columns []copyColumn, vectors []*row.Vector, i int) []byte {
+	for n := range columns {
+		switch p, form, v := columns[n].param, columns[n].form, vectors[n]; {
 		case p.isNull(v, i):
 			dst = append(dst, '\\', 'N')
 		case form == asParameter:
@@ -122,11 +133,7 @@ func appendCopyText(dst []byte, text string) []byte {
 	return append(dst, text[start:]...)
 }
 
-func (w *postgresWire) copyIn(ctx context.Context, sql string, parts []Load) error {
-	texts := make(net.Buffers, len(parts))
-	for n, part := range parts {
-		texts[n] = part.formatted()
-	}
+func (w *postgresWire) copyIn(ctx context.Context, sql string, texts net.Buffers) error {
 	finish := w.watch(ctx)
 	_, err := w.pg.CopyFrom(context.Background(), &texts, sql)
 	err = finish(err)
@@ -147,7 +154,7 @@ func (w *postgresWire) copyIn(ctx context.Context, sql string, parts []Load) err
 // redshiftBulk inserts many rows with each statement. Redshift has no triggers or rules.
 func redshiftBulk(_ context.Context, l *Loader) (*bulkPath, error) {
 	if l.on == Skip {
-		return nil, errors.New("Redshift has no savepoints, so a refused row cannot be skipped")
+		return nil, nil
 	}
 	return &bulkPath{final: true, load: func(ctx context.Context, parts []Load) error {
 		return l.insertMany(ctx, parts, 32767)

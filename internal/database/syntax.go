@@ -13,7 +13,7 @@ type syntax struct {
 	brackets     bool   // [name]
 	backticks    bool   // `name`
 	hashInNames  bool   // # may stand in a name
-	blocks       bool   // BEGIN ... END; is a statement that needs its last semicolon
+	qStrings     bool   // q'[...]' is a string
 	mark         string // what stands before a parameter's number; empty for a plain ?
 }
 
@@ -21,6 +21,10 @@ type syntax struct {
 func (s *syntax) skip(sql string, i int) int {
 	rest := sql[i:]
 	switch c := rest[0]; {
+	case c == '\'' && s.qStrings && i > 0 && sql[i-1]|0x20 == 'q' && len(rest) > 1:
+		return i + through(rest, 2, strings.NewReplacer("[", "]", "{", "}", "(", ")", "<", ">").Replace(rest[1:2])+"'")
+	case c == '-' && s.backslashes && len(rest) > 2 && rest[2] > ' ':
+		return i // MySQL's comment needs a space
 	case c == '\'':
 		escaped := s.dollarQuotes && i > 0 && sql[i-1]|0x20 == 'e' && (i == 1 || !isWordByte(sql[i-2]))
 		return i + quotedLength(rest, c, s.backslashes || escaped)
@@ -92,11 +96,11 @@ func (s *syntax) cut(sql string, separator byte) []string {
 	return append(parts, sql[start:])
 }
 
-// withoutLead gives sql without the white space and comments at its start. MySQL runs what stands in /*! */.
+// withoutLead gives sql without the white space and comments at its start. Those with ! or + are orders.
 func (s *syntax) withoutLead(sql string) string {
 	for {
 		sql = strings.TrimLeftFunc(sql, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
-		if sql == "" || !strings.ContainsRune("-/#", rune(sql[0])) || strings.HasPrefix(sql, "/*!") || s.skip(sql, 0) == 0 {
+		if sql == "" || !strings.ContainsRune("-/#", rune(sql[0])) || strings.HasPrefix(sql, "/*!") || strings.HasPrefix(sql, "/*+") || s.skip(sql, 0) == 0 {
 			return sql
 		}
 		sql = sql[s.skip(sql, 0):]
@@ -129,8 +133,8 @@ func (d *Dialect) Marks(sql string) int { return len(d.cut(sql, '?')) - 1 }
 
 // bare gives a single statement without the semicolon at its end, which some servers refuse.
 func (d *Dialect) bare(sql string) string {
-	if statements := d.Split(sql); len(statements) == 1 && !(d.blocks && strings.HasSuffix(strings.ToUpper(statements[0]), "END")) {
-		return d.cut(strings.TrimLeft(sql, "; \t\r\n"), ';')[0]
+	if statements := d.Split(sql); len(statements) == 1 {
+		return statements[0]
 	}
 	return sql
 }

@@ -19,6 +19,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -151,10 +153,17 @@ func (db *DB) Want(t testing.TB, query, rows string) {
 	}
 }
 
+// tidy evens out white space, and drops the quotes that a text does not need.
 func tidy(rows string) string {
+	quoted := regexp.MustCompile(`"([^"\\]|\\.)*"`)
 	lines := strings.Split(strings.TrimSpace(rows), "\n")
 	for n, line := range lines {
-		lines[n] = strings.Join(strings.Fields(line), " ")
+		lines[n] = quoted.ReplaceAllStringFunc(strings.Join(strings.Fields(line), " "), func(cell string) string {
+			if text, err := strconv.Unquote(cell); err == nil && text != "" && text != "null" && !strings.ContainsAny(text, "\"\t\r\n") {
+				return text
+			}
+			return cell
+		})
 	}
 	return strings.Join(lines, "\n")
 }
