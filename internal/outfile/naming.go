@@ -29,6 +29,8 @@ type Naming struct {
 type Namer struct {
 	// Ending is the extension with its dot. A step that compresses its files changes it.
 	Ending string
+	// PartDigits fills the number of a part with zeros.
+	PartDigits int
 
 	system files.System
 	suffix string
@@ -80,7 +82,7 @@ func (n Namer) Path(name string, part int) (files.Path, error) {
 		return n.system.Resolve(name) // which refuses it
 	}
 	if name += n.suffix; part != Unsplit {
-		name += "_" + strconv.Itoa(part)
+		name += fmt.Sprintf("_%0*d", n.PartDigits, part)
 	}
 	return n.system.Resolve(name + n.Ending)
 }

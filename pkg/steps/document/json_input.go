@@ -200,7 +200,9 @@ func (f *jsonFormat) rowCount(finder *jsonpath.Finder) (count int, err error) {
 	return count, nil
 }
 
-func isNull(finder *jsonpath.Finder, m jsonpath.Match) bool { return finder.Value(m).Kind() == jsonpath.Null }
+func isNull(finder *jsonpath.Finder, m jsonpath.Match) bool {
+	return finder.Value(m).Kind() == jsonpath.Null
+}
 
 func isNullRow(finder *jsonpath.Finder, i int) bool {
 	for _, matches := range finder.Matches {

@@ -17,16 +17,16 @@ import (
 // TreeSource is the settings that the readers of JSON, XML and YAML share.
 type TreeSource struct {
 	filelist.Settings
-	FromField    bool   `kettle:"IsInFields" inject:"SOURCE_IN_FIELD"`                // each input row holds or names a document
-	FieldIsFile  bool   `kettle:"IsAFile" inject:"SOURCE_FIELD_IS_FILENAME"`          // the source field names a file
-	SkipEmpty    bool   `kettle:"IsIgnoreEmptyFile" inject:"IGNORE_EMPTY_FILE"`       // pass over empty files
-	AllowNoFiles bool   `kettle:"doNotFailIfNoFile" inject:"DO_NOT_FAIL_IF_NO_FILE"`  // it is no error if no file is found
-	AddPath      bool   `kettle:"include" inject:"FILE_NAME_OUTPUT"`                  // add the name of the file
-	PathField    string `kettle:"include_field,vars" inject:"FILE_NAME_FIELDNAME"`    // the field for that name
-	Number       bool   `kettle:"rownum" inject:"ROW_NUMBER_OUTPUT"`                  // number the rows
-	NumberField  string `kettle:"rownum_field,vars" inject:"ROW_NUMBER_FIELDNAME"`    // the field for that number
-	Limit        int64  `kettle:"limit" inject:"ROW_LIMIT"`                           // the most rows; 0 for all
-	AddToResult  bool   `kettle:"addresultfile" inject:"ADD_RESULT_FILE"`             // add the files to the result
+	FromField    bool   `kettle:"IsInFields" inject:"SOURCE_IN_FIELD"`               // each input row holds or names a document
+	FieldIsFile  bool   `kettle:"IsAFile" inject:"SOURCE_FIELD_IS_FILENAME"`         // the source field names a file
+	SkipEmpty    bool   `kettle:"IsIgnoreEmptyFile" inject:"IGNORE_EMPTY_FILE"`      // pass over empty files
+	AllowNoFiles bool   `kettle:"doNotFailIfNoFile" inject:"DO_NOT_FAIL_IF_NO_FILE"` // it is no error if no file is found
+	AddPath      bool   `kettle:"include" inject:"FILE_NAME_OUTPUT"`                 // add the name of the file
+	PathField    string `kettle:"include_field,vars" inject:"FILE_NAME_FIELDNAME"`   // the field for that name
+	Number       bool   `kettle:"rownum" inject:"ROW_NUMBER_OUTPUT"`                 // number the rows
+	NumberField  string `kettle:"rownum_field,vars" inject:"ROW_NUMBER_FIELDNAME"`   // the field for that number
+	Limit        int64  `kettle:"limit" inject:"ROW_LIMIT"`                          // the most rows; 0 for all
+	AddToResult  bool   `kettle:"addresultfile" inject:"ADD_RESULT_FILE"`            // add the files to the result
 }
 
 // treeFormat puts the values of documents into rows.
