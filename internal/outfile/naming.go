@@ -15,14 +15,14 @@ import (
 
 // Naming is the settings from which Kettle's writers build a file's name. Embed it.
 type Naming struct {
-	Name      string `kettle:"file>name,vars" inject:"FILENAME"`                // the file, without its extension
-	Extension string `kettle:"file>extention,vars" inject:"EXTENSION"`          // added after a dot
-	AddCopy   bool   `kettle:"file>split" inject:"INC_STEPNR_IN_FILENAME"`      // add _ and the number of the step's copy
-	AddPart   bool   `kettle:"file>haspartno" inject:"INC_PARTNR_IN_FILENAME"`  // add _ and the id of the partition
-	AddDate   bool   `kettle:"file>add_date" inject:"INC_DATE_IN_FILENAME"`     // add _yyyyMMdd
-	AddTime   bool   `kettle:"file>add_time" inject:"INC_TIME_IN_FILENAME"`     // add _HHmmss
-	OwnStamp  bool   `kettle:"file>SpecifyFormat" inject:"SPECIFY_DATE_FORMAT"` // add the time by date_time_format instead
-	StampMask string `kettle:"file>date_time_format" inject:"DATE_FORMAT"`      // date mask of that time
+	Name      string `kettle:"file>name,vars" inject:"FILENAME,FILE_NAME"`                     // the file, without its extension
+	Extension string `kettle:"file>extention,vars" inject:"EXTENSION"`                         // added after a dot
+	AddCopy   bool   `kettle:"file>split" inject:"INC_STEPNR_IN_FILENAME"`                     // add _ and the number of the step's copy
+	AddPart   bool   `kettle:"file>haspartno" inject:"INC_PARTNR_IN_FILENAME"`                 // add _ and the id of the partition
+	AddDate   bool   `kettle:"file>add_date" inject:"INC_DATE_IN_FILENAME"`                    // add _yyyyMMdd
+	AddTime   bool   `kettle:"file>add_time" inject:"INC_TIME_IN_FILENAME"`                    // add _HHmmss
+	OwnStamp  bool   `kettle:"file>SpecifyFormat" inject:"SPECIFY_DATE_FORMAT,SPEFICY_FORMAT"` // add the time by date_time_format instead
+	StampMask string `kettle:"file>date_time_format" inject:"DATE_FORMAT"`                     // date mask of that time
 }
 
 // Namer builds the names of the files of one copy of a step.

@@ -21,24 +21,25 @@ import (
 
 // JSONOutput writes blocks of rows as JSON, {"name":[{...},...]}, each into a field or a file.
 type JSONOutput struct {
+	_ struct{} `injection:"anew"`
 	outfile.Naming
-	Target      string            `kettle:"operation_type" oneof:"outputvalue,writetofile,both" default:"outputvalue"` // where the blocks go
-	Field       string            `kettle:"outputValue,vars"`                                                          // the new field
-	Block       string            `kettle:"jsonBloc,vars"`                                                             // name of the list of rows
-	BlockRows   string            `kettle:"nrRowsInBloc,vars"`                                                         // rows in a block; 0 or empty for all. But for 0, the files are numbered
-	OnePerField bool              `kettle:"compatibility_mode"`                                                        // make an object of each field, and not of each row
-	Encoding    string            `kettle:"encoding,vars"`                                                             // character set of the files; empty is UTF-8
-	AddToResult bool              `kettle:"AddToResult"`                                                               // add the files to the result
-	MakeFolders bool              `kettle:"file>create_parent_folder"`                                                 // make the folder if it is missing
-	Append      bool              `kettle:"file>append"`                                                               // add to the end of the file
-	OnlyForRows bool              `kettle:"file>DoNotOpenNewFileInit"`                                                 // make no file if there are no rows
-	_           bool              `kettle:"file>servlet_output,refused"`
+	Target      string            `kettle:"operation_type" oneof:"outputvalue,writetofile,both" default:"outputvalue" inject:"OPERATION"` // where the blocks go
+	Field       string            `kettle:"outputValue,vars" inject:"OUTPUT_VALUE"`                                                       // the new field
+	Block       string            `kettle:"jsonBloc,vars" inject:"JSON_BLOC_NAME"`                                                        // name of the list of rows
+	BlockRows   string            `kettle:"nrRowsInBloc,vars" inject:"NR_ROWS_IN_BLOC"`                                                   // rows in a block; 0 or empty for all. But for 0, the files are numbered
+	OnePerField bool              `kettle:"compatibility_mode" inject:"COMPATIBILITY_MODE"`                                               // make an object of each field, and not of each row
+	Encoding    string            `kettle:"encoding,vars" inject:"ENCODING"`                                                              // character set of the files; empty is UTF-8
+	AddToResult bool              `kettle:"AddToResult" inject:"ADD_TO_RESULT"`                                                           // add the files to the result
+	MakeFolders bool              `kettle:"file>create_parent_folder" inject:"CREATE_PARENT_FOLDER"`                                      // make the folder if it is missing
+	Append      bool              `kettle:"file>append" inject:"APPEND"`                                                                  // add to the end of the file
+	OnlyForRows bool              `kettle:"file>DoNotOpenNewFileInit" inject:"DONT_CREATE_AT_START"`                                      // make no file if there are no rows
+	_           bool              `kettle:"file>servlet_output,refused" inject:"PASS_TO_SERVLET"`
 	Fields      []jsonOutputField `kettle:"fields>field"`
 }
 
 type jsonOutputField struct {
-	Name    string `kettle:"name"`         // field to write
-	Element string `kettle:"element,vars"` // its name in the JSON; empty for its own
+	Name    string `kettle:"name" inject:"JSON_FIELDNAME"`           // field to write
+	Element string `kettle:"element,vars" inject:"JSON_ELEMENTNAME"` // its name in the JSON; empty for its own
 }
 
 func init() { trans.Register[JSONOutput]("JsonOutput", "JSON output") }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/gooseneck/gooseneck/internal/emit"
 	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/files"
@@ -72,13 +73,11 @@ func (r *treeReader) plan() engine.Operator {
 		fields = fields.With(c.field)
 	}
 	if r.AddPath {
-		r.fileFields = row.Fields{sizedField(row.NewField(r.PathField, row.String), 250)}
+		r.fileFields = row.Fields{emit.TextField(r.PathField, 250)}
 		fields = fields.With(r.fileFields...)
 	}
 	if r.Number {
-		number := sizedField(p.Rules.NewField(r.NumberField, row.Integer), 10)
-		number.Precision = 0
-		fields = fields.With(number)
+		fields = fields.With(emit.CountField(p, r.NumberField))
 	}
 	details := r.details.DetailFields(p.Rules)
 	r.fileFields, fields = append(r.fileFields, details...), fields.With(details...)
@@ -88,11 +87,6 @@ func (r *treeReader) plan() engine.Operator {
 		p.ErrorFields(row.Fields{})
 	}
 	return operator
-}
-
-func sizedField(f row.Field, length int) row.Field {
-	f.Length = length
-	return f
 }
 
 func (r *treeReader) planSource() engine.Operator {

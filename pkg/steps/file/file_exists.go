@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/gooseneck/gooseneck/internal/emit"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
@@ -27,12 +28,12 @@ func (s *Exists) Plan(p *trans.Planner) (engine.Operator, error) {
 	p.ErrorCode("FileExistsO01")
 	fields := row.Fields{answerField(p, s.ResultField)}
 	if s.AddKind && s.KindField != "" {
-		fields = append(fields, textField(s.KindField, -1))
+		fields = append(fields, emit.TextField(s.KindField, -1))
 	}
-	e := newEmitter(p, fields, true, s.NameField)
-	return e.operator(func(_ context.Context, texts []string) error {
+	e := emit.New(p, fields, true, s.NameField)
+	return e.Operator(func(_ context.Context, texts []string) error {
 		if strings.TrimSpace(texts[0]) == "" {
-			return e.add(row.Bool(false))
+			return e.Add(row.Bool(false))
 		}
 		path, err := p.Env.Files.Resolve(texts[0])
 		if err != nil {
@@ -40,12 +41,12 @@ func (s *Exists) Plan(p *trans.Planner) (engine.Operator, error) {
 		}
 		info, missing := path.Stat()
 		if missing != nil {
-			return e.add(row.Bool(false))
+			return e.Add(row.Bool(false))
 		}
 		if s.AddToResult && !info.IsDir() {
 			p.AddResultFile(path, run.GeneralFile, "File was found by a file exists step")
 		}
-		return e.add([]row.Value{row.Bool(true), row.Text(kindOf(info))}[:len(fields)]...)
+		return e.Add([]row.Value{row.Bool(true), row.Text(kindOf(info))}[:len(fields)]...)
 	}), nil
 }
 

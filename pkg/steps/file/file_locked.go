@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/gooseneck/gooseneck/internal/emit"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
@@ -22,10 +23,10 @@ func init() { trans.Register[Locked]("FileLocked", "Check if file is locked") }
 // Plan implements [trans.Step].
 func (s *Locked) Plan(p *trans.Planner) (engine.Operator, error) {
 	p.ErrorCode("FileLocked001")
-	e := newEmitter(p, row.Fields{answerField(p, s.ResultField)}, true, s.NameField)
-	return e.operator(func(_ context.Context, texts []string) error {
+	e := emit.New(p, row.Fields{answerField(p, s.ResultField)}, true, s.NameField)
+	return e.Operator(func(_ context.Context, texts []string) error {
 		if strings.TrimSpace(texts[0]) == "" {
-			return e.add(row.Bool(false))
+			return e.Add(row.Bool(false))
 		}
 		path, err := p.Env.Files.Resolve(texts[0])
 		if err != nil {
@@ -34,6 +35,6 @@ func (s *Locked) Plan(p *trans.Planner) (engine.Operator, error) {
 		if s.AddToResult {
 			p.AddResultFile(path, run.GeneralFile, "File was checked by a file locked step")
 		}
-		return e.add(row.Bool(path.Locked()))
+		return e.Add(row.Bool(path.Locked()))
 	}), nil
 }

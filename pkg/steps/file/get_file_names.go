@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 
+	"github.com/gooseneck/gooseneck/internal/emit"
 	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/files"
@@ -33,16 +34,16 @@ func init() { trans.Register[GetFileNames]("GetFileNames", "Get file names") }
 // Plan implements [trans.Step].
 func (s *GetFileNames) Plan(p *trans.Planner) (engine.Operator, error) {
 	fields := row.Fields{
-		textField("filename", 500), textField("short_filename", 500), textField("path", 500), textField("type", 500),
+		emit.TextField("filename", 500), emit.TextField("short_filename", 500), emit.TextField("path", 500), emit.TextField("type", 500),
 		row.NewField("exists", row.Boolean), row.NewField("ishidden", row.Boolean), row.NewField("isreadable", row.Boolean),
 		row.NewField("iswriteable", row.Boolean), row.NewField("lastmodifiedtime", row.Date), p.Rules.NewField("size", row.Integer),
-		textField("extension", -1), textField("uri", -1), textField("rooturi", -1),
+		emit.TextField("extension", -1), emit.TextField("uri", -1), emit.TextField("rooturi", -1),
 	}
 	if s.Number {
-		fields = append(fields, countField(p, s.NumberField))
+		fields = append(fields, emit.CountField(p, s.NumberField))
 	}
-	e := newEmitter(p, fields, s.FromField, s.NameField, s.MaskField, s.ExcludeField)
-	e.limit = s.Limit
+	e := emit.New(p, fields, s.FromField, s.NameField, s.MaskField, s.ExcludeField)
+	e.Limit = s.Limit
 	listing := &filelist.Listing{}
 	if !s.FromField {
 		listing = s.AtStart(p, s.kind(), !s.MayBeNone)
@@ -53,7 +54,7 @@ func (s *GetFileNames) Plan(p *trans.Planner) (engine.Operator, error) {
 			return listing.Err()
 		})
 	}
-	return e.operator(func(ctx context.Context, texts []string) (err error) {
+	return e.Operator(func(ctx context.Context, texts []string) (err error) {
 		if s.FromField {
 			line := filelist.Line{Name: texts[0], Mask: texts[1], Exclude: texts[2], Subfolders: s.FieldSubfolders}
 			if *listing, err = listLine(ctx, p, s.kind(), line); err != nil {
@@ -64,7 +65,7 @@ func (s *GetFileNames) Plan(p *trans.Planner) (engine.Operator, error) {
 			if s.AddToResult {
 				p.AddResultFile(path, run.GeneralFile, "File was read by a get file names step")
 			}
-			if err := e.add(append(describe(path), row.Int(e.count+1))[:len(fields)]...); err != nil {
+			if err := e.Add(append(describe(path), row.Int(e.Count+1))[:len(fields)]...); err != nil {
 				return err
 			}
 		}

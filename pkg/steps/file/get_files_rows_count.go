@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/gooseneck/gooseneck/internal/emit"
 	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/files"
@@ -38,11 +39,11 @@ func (s *GetFilesRowsCount) Plan(p *trans.Planner) (engine.Operator, error) {
 	if len(counter.separator) == 0 {
 		p.Failf("the custom row separator is empty")
 	}
-	fields := row.Fields{countField(p, s.RowsField)}
+	fields := row.Fields{emit.CountField(p, s.RowsField)}
 	if s.CountFiles {
-		fields = append(fields, countField(p, s.FilesField))
+		fields = append(fields, emit.CountField(p, s.FilesField))
 	}
-	e := newEmitter(p, fields, s.FromField, s.NameField)
+	e := emit.New(p, fields, s.FromField, s.NameField)
 	listing := &filelist.Listing{}
 	if !s.FromField {
 		listing = s.AtStart(p, filelist.Files, true)
@@ -54,7 +55,7 @@ func (s *GetFilesRowsCount) Plan(p *trans.Planner) (engine.Operator, error) {
 		})
 	}
 	var fileCount int64
-	return e.operator(func(ctx context.Context, texts []string) error {
+	return e.Operator(func(ctx context.Context, texts []string) error {
 		paths, err := pathsOf(p, listing, texts)
 		if err != nil {
 			return err
@@ -71,7 +72,7 @@ func (s *GetFilesRowsCount) Plan(p *trans.Planner) (engine.Operator, error) {
 			total, fileCount = total+rows, fileCount+1
 			p.Task().Counters.Input.Add(1)
 		}
-		return e.add([]row.Value{row.Int(total), row.Int(fileCount)}[:len(fields)]...)
+		return e.Add([]row.Value{row.Int(total), row.Int(fileCount)}[:len(fields)]...)
 	}), nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gooseneck/gooseneck/internal/emit"
 	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/files"
@@ -27,21 +28,21 @@ func init() { trans.Register[GetSubFolders]("GetSubFolders", "Get subfolder name
 // Plan implements [trans.Step].
 func (s *GetSubFolders) Plan(p *trans.Planner) (engine.Operator, error) {
 	fields := row.Fields{
-		textField("folderName", 500), textField("short_folderName", 500), textField("path", 500),
+		emit.TextField("folderName", 500), emit.TextField("short_folderName", 500), emit.TextField("path", 500),
 		row.NewField("ishidden", row.Boolean), row.NewField("isreadable", row.Boolean), row.NewField("iswriteable", row.Boolean),
-		row.NewField("lastmodifiedtime", row.Date), textField("uri", -1), textField("rooturi", -1), countField(p, "childrens"),
+		row.NewField("lastmodifiedtime", row.Date), emit.TextField("uri", -1), emit.TextField("rooturi", -1), emit.CountField(p, "childrens"),
 	}
 	if s.Number {
-		fields = append(fields, countField(p, s.NumberField))
+		fields = append(fields, emit.CountField(p, s.NumberField))
 	}
-	e := newEmitter(p, fields, s.FromField, s.NameField)
-	e.limit = s.Limit
+	e := emit.New(p, fields, s.FromField, s.NameField)
+	e.Limit = s.Limit
 	listing := &filelist.Listing{}
 	if !s.FromField {
 		table := filelist.Settings{Names: s.Folders, Required: s.Required, Subfolders: slices.Repeat([]bool{true}, len(s.Folders))}
 		listing = table.AtStart(p, filelist.Folders, false)
 	}
-	return e.operator(func(ctx context.Context, texts []string) (err error) {
+	return e.Operator(func(ctx context.Context, texts []string) (err error) {
 		if s.FromField {
 			*listing, err = listLine(ctx, p, filelist.Folders, filelist.Line{Name: texts[0], Subfolders: true})
 		} else {
@@ -54,7 +55,7 @@ func (s *GetSubFolders) Plan(p *trans.Planner) (engine.Operator, error) {
 	}), nil
 }
 
-func addFolder(e *emitter, path files.Path, width int) error {
+func addFolder(e *emit.Emitter, path files.Path, width int) error {
 	info, err := path.Stat()
 	if err != nil || !info.IsDir() || !path.Readable() {
 		return err
@@ -63,9 +64,9 @@ func addFolder(e *emitter, path files.Path, width int) error {
 	if err != nil {
 		return err
 	}
-	return e.add([]row.Value{
+	return e.Add([]row.Value{
 		row.Text(path.String()), row.Text(path.Base()), row.Text(path.Dir().String()),
 		row.Bool(filelist.IsHidden(path)), row.Bool(true), row.Bool(path.Writable()), row.Int(info.ModTime().UnixMilli()),
-		row.Text(filelist.URI(path)), row.Text(filelist.RootURI), row.Int(int64(len(children))), row.Int(e.count + 1),
+		row.Text(filelist.URI(path)), row.Text(filelist.RootURI), row.Int(int64(len(children))), row.Int(e.Count + 1),
 	}[:width]...)
 }

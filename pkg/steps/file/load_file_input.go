@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/gooseneck/gooseneck/internal/charset"
+	"github.com/gooseneck/gooseneck/internal/emit"
 	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/files"
@@ -46,7 +47,7 @@ func init() { trans.Register[LoadFileInput]("LoadFileInput", "Load file content 
 type loader struct {
 	*LoadFileInput
 	planner *trans.Planner
-	emitter *emitter
+	emitter *emit.Emitter
 	charset charset.Charset
 	parsers []row.Converter
 }
@@ -66,18 +67,18 @@ func (s *LoadFileInput) Plan(p *trans.Planner) (engine.Operator, error) {
 		fields, l.parsers = append(fields, f), append(l.parsers, parse)
 	}
 	if s.AddPath {
-		fields = append(fields, textField(s.PathField, 250))
+		fields = append(fields, emit.TextField(s.PathField, 250))
 	}
 	if s.Number {
-		fields = append(fields, countField(p, s.NumberField))
+		fields = append(fields, emit.CountField(p, s.NumberField))
 	}
-	l.emitter = newEmitter(p, append(fields, s.DetailFields(p.Rules)...), s.FromField, s.NameField)
-	l.emitter.limit = s.Limit
+	l.emitter = emit.New(p, append(fields, s.DetailFields(p.Rules)...), s.FromField, s.NameField)
+	l.emitter.Limit = s.Limit
 	listing := &filelist.Listing{}
 	if !s.FromField {
 		listing = s.AtStart(p, filelist.Files, true)
 	}
-	return l.emitter.operator(func(ctx context.Context, texts []string) error {
+	return l.emitter.Operator(func(ctx context.Context, texts []string) error {
 		paths, err := pathsOf(p, listing, texts)
 		for n := 0; n < len(paths) && err == nil; n++ {
 			if err = ctx.Err(); err == nil {
@@ -112,7 +113,7 @@ func (l *loader) load(path files.Path) error {
 		values = append(values, row.Text(path.String()))
 	}
 	if l.Number {
-		values = append(values, row.Int(l.emitter.count+1))
+		values = append(values, row.Int(l.emitter.Count+1))
 	}
 	details, err := l.DetailValues(path)
 	if err != nil {
@@ -122,7 +123,7 @@ func (l *loader) load(path files.Path) error {
 		p.AddResultFile(path, run.GeneralFile, "File was read by a load file content step")
 	}
 	p.Task().Counters.Input.Add(1)
-	return l.emitter.add(append(values, details...)...)
+	return l.emitter.Add(append(values, details...)...)
 }
 
 func (l *loader) value(n int, content []byte) (value row.Value, err error) {

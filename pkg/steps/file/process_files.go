@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gooseneck/gooseneck/internal/emit"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/run"
@@ -35,12 +36,12 @@ func (s *ProcessFiles) Plan(p *trans.Planner) (engine.Operator, error) {
 	} else if s.TargetField == "" {
 		p.Failf("the field with the target's name is not named")
 	}
-	e := newEmitter(p, nil, true, names...)
-	return e.operator(func(ctx context.Context, texts []string) error {
+	e := emit.New(p, nil, true, names...)
+	return e.Operator(func(ctx context.Context, texts []string) error {
 		if err := s.process(ctx, p, texts); err != nil {
 			return err
 		}
-		return e.add()
+		return e.Add()
 	}), nil
 }
 

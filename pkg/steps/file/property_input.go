@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/charset"
+	"github.com/gooseneck/gooseneck/internal/emit"
 	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/internal/suggest"
 	"github.com/gooseneck/gooseneck/pkg/engine"
@@ -49,7 +50,7 @@ func init() { trans.Register[PropertyInput]("PropertyInput", "Property input") }
 type propertyReader struct {
 	*PropertyInput
 	planner *trans.Planner
-	emitter *emitter
+	emitter *emit.Emitter
 	charset charset.Charset
 	parsers []row.Converter
 	number  int64
@@ -68,21 +69,21 @@ func (s *PropertyInput) Plan(p *trans.Planner) (engine.Operator, error) {
 		fields, r.parsers = append(fields, f), append(r.parsers, parse)
 	}
 	if s.AddPath = s.AddPath && s.PathField != ""; s.AddPath {
-		fields = append(fields, textField(s.PathField, 500))
+		fields = append(fields, emit.TextField(s.PathField, 500))
 	}
 	if s.Number = s.Number && s.NumberField != ""; s.Number {
-		fields = append(fields, countField(p, s.NumberField))
+		fields = append(fields, emit.CountField(p, s.NumberField))
 	}
 	if s.AddSection = s.AddSection && s.SectionField != ""; s.AddSection {
-		fields = append(fields, textField(s.SectionField, 500))
+		fields = append(fields, emit.TextField(s.SectionField, 500))
 	}
-	r.emitter = newEmitter(p, append(fields, s.DetailFields(p.Rules)...), s.FromField, s.NameField)
-	r.emitter.limit = s.Limit
+	r.emitter = emit.New(p, append(fields, s.DetailFields(p.Rules)...), s.FromField, s.NameField)
+	r.emitter.Limit = s.Limit
 	listing := &filelist.Listing{}
 	if !s.FromField {
 		listing = s.AtStart(p, filelist.Files, false)
 	}
-	return r.emitter.operator(func(_ context.Context, texts []string) error {
+	return r.emitter.Operator(func(_ context.Context, texts []string) error {
 		if err := listing.Err(); err != nil {
 			return err
 		}
@@ -181,7 +182,7 @@ func (r *propertyReader) convert(property variables.Property) (err error) {
 		if spec.Column == "key" {
 			text = property.Key
 		}
-		if spec.Repeat && r.emitter.count > 0 && spec.Trim.Apply(text) == "" {
+		if spec.Repeat && r.emitter.Count > 0 && spec.Trim.Apply(text) == "" {
 			continue
 		}
 		if r.values[n], err = r.parsers[n].One(row.String, row.Text(text)); err != nil {
@@ -209,5 +210,5 @@ func (r *propertyReader) add(path files.Path, sectionName string, details []row.
 	r.number++
 	r.planner.Task().Counters.Input.Add(1)
 	r.values = append(r.values, details...)
-	return r.emitter.add(r.values...)
+	return r.emitter.Add(r.values...)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"github.com/gooseneck/gooseneck/internal/emit"
 	"github.com/gooseneck/gooseneck/internal/mask"
 	"github.com/gooseneck/gooseneck/internal/outfile"
 	"github.com/gooseneck/gooseneck/pkg/engine"
@@ -65,8 +66,8 @@ func (s *PropertyOutput) Plan(p *trans.Planner) (engine.Operator, error) {
 		p.Failf("the field with the value or the file's name is not named")
 	}
 	w := &propertyWriter{PropertyOutput: s, planner: p, byPath: map[files.Path]*propertyFile{}}
-	e := newEmitter(p, nil, true, names...)
-	gather := e.operator(func(_ context.Context, texts []string) (err error) {
+	e := emit.New(p, nil, true, names...)
+	gather := e.Operator(func(_ context.Context, texts []string) (err error) {
 		path := own
 		if s.NameInField {
 			if path, err = p.Env.Files.Resolve(texts[2]); err != nil {
@@ -77,7 +78,7 @@ func (s *PropertyOutput) Plan(p *trans.Planner) (engine.Operator, error) {
 			return err
 		}
 		p.Task().Counters.Output.Add(1)
-		return e.add()
+		return e.Add()
 	})
 	return func(t *engine.Task) error {
 		if err := gather(t); err != nil {

@@ -1,4 +1,5 @@
-package file
+// Package emit runs a step that makes its rows one at a time, from nothing or from each row of its input.
+package emit
 
 import (
 	"context"
@@ -14,14 +15,15 @@ import (
 // mostPendingText is how much text an emitter gathers before it sends a short batch.
 const mostPendingText = 1 << 20
 
-// emitter runs a step that adds some fields to each input row, any number of times, or that makes rows of just those
+// Emitter runs a step that adds some fields to each input row, any number of times, or that makes rows of just those
 // fields. The columns of the input are passed on without being decoded.
-type emitter struct {
+type Emitter struct {
+	// Limit ends the step after that many rows, if it is positive. Count is the rows so far.
+	Limit, Count int64
+
 	planner  *trans.Planner
 	hasInput bool
 	texts    []trans.Kernel // the fields that the step reads; nil for one that is not named
-	// limit ends the step after that many rows, if it is positive.
-	limit, count int64
 
 	source  row.Batch
 	current int     // the row of source that is being worked on
@@ -30,9 +32,9 @@ type emitter struct {
 	size    int
 }
 
-// newEmitter declares the output. With hasInput it reads the named fields as text, of which the first is required.
-func newEmitter(p *trans.Planner, added row.Fields, hasInput bool, fields ...string) *emitter {
-	e := &emitter{planner: p, hasInput: hasInput, pending: row.NewBatchBuilder(added)}
+// New declares the output. With hasInput it reads the named fields as text, of which the first is required.
+func New(p *trans.Planner, added row.Fields, hasInput bool, fields ...string) *Emitter {
+	e := &Emitter{planner: p, hasInput: hasInput, pending: row.NewBatchBuilder(added)}
 	if !hasInput {
 		p.Output(row.Fields{}.With(added...))
 		return e
@@ -48,8 +50,8 @@ func newEmitter(p *trans.Planner, added row.Fields, hasInput bool, fields ...str
 	return e
 }
 
-// operator calls work for each input row with the texts of its fields, or once with none. An error makes a bad row.
-func (e *emitter) operator(work func(ctx context.Context, texts []string) error) engine.Operator {
+// Operator calls work for each input row with the texts of its fields, or once with none. An error makes a bad row.
+func (e *Emitter) Operator(work func(ctx context.Context, texts []string) error) engine.Operator {
 	return func(t *engine.Task) error {
 		if !e.hasInput {
 			e.source = row.Batch{Len: 1}
@@ -62,7 +64,7 @@ func (e *emitter) operator(work func(ctx context.Context, texts []string) error)
 	}
 }
 
-func (e *emitter) workOn(t *engine.Task, b row.Batch, work func(context.Context, []string) error) error {
+func (e *Emitter) workOn(t *engine.Task, b row.Batch, work func(context.Context, []string) error) error {
 	var bad row.Faults // every value has a text
 	columns, texts := make([]*row.Vector, len(e.texts)), make([]string, len(e.texts))
 	for n, text := range e.texts {
@@ -88,14 +90,14 @@ func (e *emitter) workOn(t *engine.Task, b row.Batch, work func(context.Context,
 	return e.flush()
 }
 
-// add makes a row. Its error is to be returned.
-func (e *emitter) add(values ...row.Value) error {
+// Add makes a row. Its error is to be returned.
+func (e *Emitter) Add(values ...row.Value) error {
 	e.pending.Append(values...)
 	e.from = append(e.from, int32(e.current))
 	for n := range values {
 		e.size += len(values[n].Text)
 	}
-	if e.count++; e.count == e.limit {
+	if e.Count++; e.Count == e.Limit {
 		if err := e.flush(); err != nil {
 			return err
 		}
@@ -107,21 +109,21 @@ func (e *emitter) add(values ...row.Value) error {
 	return nil
 }
 
-func (e *emitter) flush() error {
+func (e *Emitter) flush() error {
 	b := e.source.Take(e.from).With(e.pending.Batch().Columns...)
 	e.from, e.size = e.from[:0], 0
 	return e.planner.Task().Send(b)
 }
 
-// textField gives a String field with the length that Kettle gives it.
-func textField(name string, length int) row.Field {
+// TextField gives a String field with the length that Kettle gives it.
+func TextField(name string, length int) row.Field {
 	f := row.NewField(name, row.String)
 	f.Length = length
 	return f
 }
 
-// countField gives an Integer field as Kettle makes one for a count or a row number.
-func countField(p *trans.Planner, name string) row.Field {
+// CountField gives an Integer field as Kettle makes one for a count or a row number.
+func CountField(p *trans.Planner, name string) row.Field {
 	if name == "" {
 		p.Fail(errors.New("the field for a count or a row number is not named"))
 	}
