@@ -98,15 +98,20 @@ func (e *Emitter) Add(values ...row.Value) error {
 		e.size += len(values[n].Text)
 	}
 	if e.Count++; e.Count == e.Limit {
-		if err := e.flush(); err != nil {
-			return err
-		}
-		return io.EOF
+		return e.End()
 	}
 	if len(e.from) >= e.planner.Task().BatchSize() || e.size >= mostPendingText {
 		return e.flush()
 	}
 	return nil
+}
+
+// End sends the rows so far, and gives the error that ends the step.
+func (e *Emitter) End() error {
+	if err := e.flush(); err != nil {
+		return err
+	}
+	return io.EOF
 }
 
 func (e *Emitter) flush() error {

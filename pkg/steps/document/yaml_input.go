@@ -1,0 +1,124 @@
+package document
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gooseneck/gooseneck/internal/charset"
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+)
+
+// YAMLInput makes a row of each YAML document that is a mapping, and of each item of one that is a list.
+type YAMLInput struct {
+	TreeSource
+	SourceField string      `kettle:"YamlField"`        // the field that holds or names the documents
+	Encoding    string      `kettle:"encoding"`         // character set of the files; empty is UTF-8
+	_           bool        `kettle:"validating,inert"` // the syntax is always checked
+	Fields      []yamlField `kettle:"fields>field"`
+}
+
+type yamlField struct {
+	TreeField
+	Key string `kettle:"path,vars"` // a key at the top of the mapping; empty for all of it
+}
+
+func init() { trans.Register[YAMLInput]("YamlInput", "YAML input") }
+
+type yamlFormat struct {
+	*YAMLInput
+	charset charset.Charset
+}
+
+// Plan implements [trans.Step].
+func (s *YAMLInput) Plan(p *trans.Planner) (engine.Operator, error) {
+	set, err := charset.Lookup(s.Encoding)
+	p.Fail(err)
+	r := &treeReader{
+		TreeSource: &s.TreeSource, planner: p, format: yamlFormat{s, set}, sourceField: s.SourceField, emptyAllowed: true,
+	}
+	for _, f := range s.Fields {
+		r.columns = append(r.columns, f.column(p))
+	}
+	p.ErrorCode("YamlInput001")
+	return r.plan(), nil
+}
+
+func (f yamlFormat) textReader(rows *treeRows) func(string) error {
+	return func(text string) error { return f.read(rows, strings.NewReader(text)) }
+}
+
+func (f yamlFormat) readFile(rows *treeRows, content io.Reader) error {
+	return f.read(rows, f.charset.Reader(content))
+}
+
+func (f yamlFormat) read(rows *treeRows, text io.Reader) error {
+	decoder := yaml.NewDecoder(text)
+	var expansion yamlExpansion
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", strings.TrimSpace(rows.file+" is not valid YAML"), errors.New(strings.TrimPrefix(err.Error(), "yaml: ")))
+		}
+		top := document.Content[0]
+		if err := expansion.resolve(&top, 0, false); err != nil {
+			return rows.at(expansion.line, err)
+		}
+		items := []*yaml.Node{top}
+		if top.Kind == yaml.SequenceNode {
+			items = top.Content
+		}
+		for _, item := range items {
+			if item.Tag == yamlNull {
+				continue
+			}
+			// A lone field takes each item of a list whole, for another step to read.
+			if err := f.addRow(rows, item, len(items) == 1 || len(f.Fields) > 1); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (f yamlFormat) addRow(rows *treeRows, item *yaml.Node, byKey bool) error {
+	for n, field := range f.Fields {
+		var value *yaml.Node
+		if byKey && item.Kind == yaml.MappingNode {
+			if value = yamlMember(item, field.Key); field.Key == "" {
+				value = item
+			}
+		} else if n == 0 {
+			value = item
+		}
+		if c := &rows.cells[n]; value == nil || value.Tag == yamlNull {
+			c.end(nullCell, 0)
+		} else {
+			addYAML(c, field.Type, value)
+		}
+	}
+	return rows.endRow()
+}
+
+func addYAML(c *treeCells, t row.Type, value *yaml.Node) {
+	kind := typedCell
+	switch {
+	case t.IsNumeric() && (value.Tag == yamlInt || value.Tag == yamlFloat):
+		c.text = append(c.text, value.Value...)
+	case t.IsTime() && value.Tag == yamlTime:
+		instant, _ := yamlInstant(value.Value)
+		c.text = instant.In(time.UTC).AppendFormat(c.text, "2006-01-02 15:04:05.000 -0700")
+	case value.Kind != yaml.SequenceNode:
+		kind, c.text = textCell, appendYAML(c.text, value)
+	default:
+		kind, c.text = textCell, appendYAMLList(c.text, value)
+	}
+	c.end(kind, value.Line)
+}
