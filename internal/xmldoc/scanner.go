@@ -35,6 +35,9 @@ type Scanner struct {
 	Name, Text string
 	Attributes []Attribute
 
+	// OuterSpace makes the white space outside the root element a token too.
+	OuterSpace bool
+
 	window
 	declarations
 	start     int      // of the token
@@ -77,7 +80,7 @@ func (s *Scanner) errorf(format string, args ...any) error {
 	return &Error{s.Line(), fmt.Errorf("this is not well-formed XML: "+format, args...)}
 }
 
-// Next reads a token, or gives io.EOF. White space outside the root element, the XML declaration and the DTD give none.
+// Next reads a token, or gives io.EOF. The XML declaration and the DTD give none.
 func (s *Scanner) Next() error {
 	if s.closeNext {
 		s.closeNext, s.Kind, s.open = false, End, s.open[:len(s.open)-1]
@@ -119,7 +122,8 @@ func (s *Scanner) token() (found bool, err error) {
 		if s.skipSpace(); s.pos < len(s.text) && s.text[s.pos] != '<' {
 			return false, s.errorf("the text %s is outside the root element", row.Quote(s.text[s.pos:]))
 		}
-		return false, nil
+		s.Kind, s.Text = Text, s.text[s.start:s.pos]
+		return s.OuterSpace, nil
 	}
 	first := !s.sawMarkup
 	s.sawMarkup = true

@@ -2,7 +2,6 @@ package document
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -107,7 +106,7 @@ func (s *JSONOutput) Plan(p *trans.Planner) (engine.Operator, error) {
 		p.Fail(trans.StartError(err))
 		w.namer = s.Namer(p)
 		if p.Writes(); !s.OnlyForRows {
-			p.OnStart(func(context.Context) error { return w.open() })
+			openAtStart(p, w.open, &w.file)
 		}
 	}
 	return w.run, nil

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/gooseneck/gooseneck/internal/faulttext"
 	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
@@ -208,10 +209,13 @@ func (w *treeRows) reject(b row.Batch, fault row.Fault) error {
 	if fault.Row = int(w.from[i]); !r.rejectsOutput || !r.planner.HasErrorHop() {
 		return w.out.Reject(w.source, row.Faults{fault})
 	}
-	// As in Kettle, the row holds only the values before the bad one.
+	// As in Kettle, the row holds only the values before the bad one, and its description names the field.
 	b = b.Slice(i, i+1).With(w.added(1)...)
 	b.Start, fault.Row = r.count+r.planner.Task().Counters.Rejected.Load(), 0
 	first := slices.IndexFunc(r.columns, func(c treeColumn) bool { return c.field.Name == fault.Field })
+	f, cells := &r.columns[first].field, &w.cells[first]
+	words := faulttext.Conversion(f, r.planner.Rules.Mask(*f), string(cells.text[cells.spans[i].Start:cells.spans[i].End]), fault.Err)
+	fault.Field, fault.Err = "", errors.New("org.pentaho.di.core.exception.KettleValueException: "+words)
 	for n := len(r.passed) + first; n < len(b.Columns); n++ {
 		b.Columns[n] = b.Columns[n].Take([]int32{-1})
 	}

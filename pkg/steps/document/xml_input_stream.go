@@ -185,6 +185,7 @@ func (r *eventReader) readFile(ctx context.Context, name string) error {
 
 func (r *eventReader) read(ctx context.Context, scanner *xmldoc.Scanner) error {
 	r.scanner, r.open, r.rows, r.ids = scanner, append(r.open[:0], openElement{}), 0, 0
+	scanner.OuterSpace = true
 	defer func() { r.planner.Task().Counters.Input.Add(r.rows) }()
 	err := r.send(startDocument, row.Value{}, row.Value{})
 	for tokens := 0; err == nil; tokens++ {
@@ -217,7 +218,7 @@ func (r *eventReader) token() error {
 			event = cdataSection
 		}
 		if text != "" && r.AddValue {
-			return r.send(event, row.Text(r.outer(0).name), row.Text(text))
+			return r.send(event, row.Value{Text: r.outer(0).name, Valid: len(r.open) > 1}, row.Text(text))
 		}
 	}
 	return nil

@@ -2,7 +2,6 @@ package document
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -82,7 +81,7 @@ func (s *XMLOutput) Plan(p *trans.Planner) (engine.Operator, error) {
 	p.Writes()
 	p.KeepsOrder()
 	if !s.OnlyForRows {
-		p.OnStart(func(context.Context) error { return w.open() })
+		openAtStart(p, w.open, &w.file)
 	}
 	return w.run, nil
 }

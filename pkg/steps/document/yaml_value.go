@@ -162,7 +162,7 @@ func appendYAML(dst []byte, n *yaml.Node) []byte {
 			if i > 0 {
 				dst = append(dst, ',')
 			}
-			dst = appendYAML(append(appendYAML(dst, n.Content[i]), ": "...), n.Content[i+1])
+			dst = appendYAML(append(appendYAML(dst, n.Content[i]), ":  "...), n.Content[i+1])
 		}
 		return append(dst, '}')
 	case n.Kind == yaml.SequenceNode:
