@@ -82,6 +82,9 @@ func (e *expr) toDecimal() *expr {
 }
 
 func (e *expr) toDouble() *expr {
+	if e.exactDouble != nil {
+		return e.exactDouble
+	}
 	if e.kind == integer {
 		return givesDouble(takes(integer), func(a *arguments) (float64, error) { return float64(a.int(0)), nil }).of(e)
 	}
@@ -120,7 +123,7 @@ func (e *expr) toText() *expr {
 	case e.kind == instant:
 		return longDate(e, "EEEE, MMMM d, yyyy 'at' h:mm:ss a zzzz")
 	}
-	return givesText(takes(e.kind), func(dst []byte, a *arguments) ([]byte, error) {
+	digits := givesText(takes(e.kind), func(dst []byte, a *arguments) ([]byte, error) {
 		switch e.kind {
 		case integer:
 			return strconv.AppendInt(dst, a.int(0), 10), nil
@@ -130,6 +133,10 @@ func (e *expr) toText() *expr {
 			return appendDecimal(dst, a.decimal(0)), nil
 		}
 	}).of(e)
+	if e.isWhole {
+		return hastened(digits, e.fractions(), wholeTexts)
+	}
+	return digits
 }
 
 func words(e *expr, yes, no string) *expr {

@@ -3,6 +3,8 @@ package formula
 import (
 	"errors"
 	"fmt"
+	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -82,6 +84,21 @@ func divideDecimals(result, x, y *apd.Decimal) error {
 	return nil
 }
 
+// setBinary gives d all the digits of x, where a Number field has only those that tell it from its neighbours.
+func setBinary(d *apd.Decimal, x float64) {
+	fraction, exponent := math.Frexp(x)
+	digits := int64(fraction * (1 << 53))
+	zeros := min(bits.TrailingZeros64(uint64(digits)), 53)
+	d.SetInt64(digits >> zeros)
+	if exponent += zeros - 53; exponent >= 0 {
+		d.Coeff.Lsh(&d.Coeff, uint(exponent))
+		return
+	}
+	var fives apd.BigInt
+	d.Coeff.Mul(&d.Coeff, fives.Exp(apd.NewBigInt(5), apd.NewBigInt(int64(-exponent)), nil))
+	d.Exponent = int32(exponent)
+}
+
 // dropZeros takes the zeros off the end of a fraction.
 func dropZeros(d *apd.Decimal) {
 	if d.IsZero() {
@@ -143,7 +160,7 @@ func rounded(e *expr, way arith.Rounding) *expr {
 		return nil
 	}).of(e)
 	quick := e.fractions()
-	r.divides, r.quick = false, func(f frame) *fractions { return quick(f).round(way) }
+	r.isWhole, r.divides, r.quick = true, false, func(f frame) *fractions { return quick(f).round(way) }
 	return r
 }
 
@@ -153,7 +170,7 @@ func arithmetic(x, y *expr, slow decimalOperation, quick func(x, y *fractions) *
 	e := givesDecimal(takes(decimal, decimal), func(result *apd.Decimal, a *arguments) error {
 		return slow(result, a.decimal(0), a.decimal(1))
 	}).of(x, y)
-	e.quick = onBoth(x, y, quick)
+	e.quick, e.isWhole = onBoth(x, y, quick), (x.isWhole || x.kind == integer) && (y.isWhole || y.kind == integer)
 	return e
 }
 

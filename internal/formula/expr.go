@@ -93,12 +93,14 @@ type expr struct {
 	items    []*expr // of an array that is written out
 
 	written      *expr // the text of a value, where that is not the usual one of its kind
+	exactDouble  *expr // the same values as Numbers, where they were computed as such
 	original     *expr // the values of a field, where formulas have no kind for them
 	originalType row.Type
 
 	isConstant, isField bool
 	absent              bool // it stands for an argument that was left out
 	divides             bool // its last digits may be those of a rounded quotient
+	isWhole             bool // it is a decimal that has no point
 	isSerial            bool // it is a date, as a number of days
 	isClock             bool // it is a time of day, whose date does not count
 }
@@ -169,23 +171,40 @@ func choice(selector *expr, branches ...*expr) *expr {
 	return e
 }
 
+// choose evaluates each branch for the rows that take it.
 func choose(f frame, picks values, branches []*expr) values {
-	results, batches := make([]values, len(branches)), make([]row.Batch, 0, len(branches))
-	places, refs := make([]int32, len(branches)), make([]row.Ref, f.Len)
 	var out values
+	takers, refs := make([][]int32, len(branches)), make([]row.Ref, f.Len)
 	for i, pick := range picks.Ints() {
-		if results[pick].Vector == nil { // a branch that no row takes is not evaluated
-			results[pick], places[pick] = branches[pick].eval(f), int32(len(batches))
-			batches = append(batches, row.Batch{Columns: []*row.Vector{results[pick].Vector}, Len: f.Len})
+		if picks.IsNull(i) {
+			refs[i].Batch = -1
+			out.blame(i, picks.cause(i), f.Len)
+			continue
 		}
-		cause := results[pick].cause(i)
-		if refs[i] = (row.Ref{Batch: places[pick], Row: int32(i)}); picks.IsNull(i) {
-			refs[i].Batch, cause = -1, picks.cause(i)
+		if takers[pick] == nil {
+			takers[pick] = make([]int32, 0, 2*f.Len/len(branches))
 		}
-		out.blame(i, cause, f.Len)
+		takers[pick] = append(takers[pick], int32(i))
 	}
-	if len(batches) == 0 {
-		return branches[0].eval(f)
+	var batches []row.Batch
+	for n, rows := range takers {
+		if len(rows) == f.Len {
+			return branches[n].eval(f)
+		} else if len(rows) == 0 && n > 0 { // the first gives the type when no row takes any
+			continue
+		}
+		part := frame{row.Batch{Len: len(rows)}, f.onlyDecimals}
+		if !branches[n].isConstant {
+			part.Batch = f.Take(rows)
+		}
+		v := branches[n].eval(part)
+		for at, i := range rows {
+			refs[i] = row.Ref{Batch: int32(len(batches)), Row: int32(at)}
+		}
+		for at, cause := range v.causes {
+			out.blame(int(rows[at]), cause, f.Len)
+		}
+		batches = append(batches, row.Batch{Columns: []*row.Vector{v.Vector}, Len: len(rows)})
 	}
 	out.Vector = row.Gather(batches, refs).Columns[0]
 	return out
@@ -226,11 +245,12 @@ func inState(e *expr, states ...state) *expr {
 	return derive(logical, func(f frame) values {
 		v, out := e.eval(f), make([]int64, f.Len)
 		for i := range out {
-			if !v.IsNull(i) {
+			switch {
+			case !v.IsNull(i):
 				out[i] = answers[sound]
-			} else if v.cause(i) == nil {
+			case v.cause(i) == nil:
 				out[i] = answers[unavailable]
-			} else {
+			default:
 				out[i] = answers[failed]
 			}
 		}

@@ -87,9 +87,11 @@ ABS(-[x]) & INT(-[x]) & MOD([n]; -4) & MOD(0; -4) & VALUE("1e2") & N([s]) -> 2.5
 INT([n]/21*300) -> 100
 EVEN([x]) & ODD(-[x]) & ODD(0) & ISEVEN([x]) & ISODD(-[n]) -> 4-31TRUETRUE
 SUM([n]; {1;"2"|3;4}) & SUMA([s]; [yes]) & AVERAGE([n]; 2) & AVERAGEA([s]; 2) -> 1514.51
-MAX([n]; [x]) & MIN([n]; [x]) & MAXA([s]; -1) & MINA([s]; 1) & VAR(1; 2; 3) -> 72.5001.0
+MAX([n]; [x]) & MIN([n]; [x]) & MAXA([s]; -1) & MINA([s]; 1) & VAR(1; 2; 3) -> 72.5001
 SQRT(16) & POWER(2; 10) & LOG10(1000) & LN(1) & EXP(0) & SIN(0) & COS(0) -> 4102430101
-ASIN(0) & ACOS(1) & ATAN(0) & ACOSH(1) & (ATAN2(0; 1)*2=PI()*1) -> 0000FALSE
+ASIN(0) & ACOS(1) & ATAN(0) & ACOSH(1) & (ATAN2(0; 1)*2=PI()) -> 0000TRUE
+SQRT([n]) -> 2.64575131106459071617109657381661236286163330078125
+1.05^30 & " " & 1.05^-30 -> 4.321942375150668 0.23137744865585788
 SQRT(-1) -> error: an argument is out of range
 UPPER([s]) & LOWER("A") & PROPER("o'neil mcLean") & TRIM("  a   b ") -> ZÜRICH-OSTaO'Neil McLeana b
 LEFT([s]; 2) & RIGHT([s]) & MID([s]; 7; 99) & LEN([s]) & REPT("ab"; 2) & T([n]) & T("t") -> Züt-Ost10ababt

@@ -267,6 +267,13 @@ func (x *fractions) doubles() []float64 {
 		}
 		return out
 	}
+	// No quotient is tiny, nor has it too many digits.
+	if x.isQuotient() && !x.drifted && x.tops.bound < exact && x.bottoms.bound*unit < 1/tiny {
+		for i, bottom := range x.bottoms.values[:len(tops)] {
+			out[i] = float64(tops[i]) / (float64(bottom) * unit)
+		}
+		return out
+	}
 	for i, top := range tops {
 		bottom := unit
 		if x.isQuotient() {

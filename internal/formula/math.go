@@ -27,9 +27,9 @@ func mathFunctions() map[string]function {
 		"MAX": aggregate(0, false, extreme(1)), "MAXA": aggregate(0, true, extreme(1)),
 		"MIN": aggregate(0, false, extreme(-1)), "MINA": aggregate(0, true, extreme(-1)),
 		"AVERAGE": aggregate(1, false, average), "AVERAGEA": aggregate(1, true, average),
-		"VAR": givesDouble(takes(double, double).repeated(), variance),
+		"VAR": binaryResult(givesDouble(takes(double, double).repeated(), variance)),
 
-		"PI":    givesDouble(takes(), func(*arguments) (float64, error) { return math.Pi, nil }),
+		"PI":    binaryResult(givesDouble(takes(), func(*arguments) (float64, error) { return math.Pi, nil })),
 		"POWER": binaryResult(power()),
 		"SQRT":  floating(math.Sqrt),
 		"EXP":   floating(math.Exp),
@@ -52,21 +52,22 @@ func floating(image func(float64) float64) function {
 	return binaryResult(givesDouble(takes(double), func(a *arguments) (float64, error) { return finite(image(a.float(0))) }))
 }
 
-// binaryResult writes a whole result with no ".0", which only a Number field and ^ have.
+// binaryResult takes the Numbers of f for decimals with all their binary digits, as Kettle does.
 func binaryResult(f function) function {
 	return composed(f.least, f.most, func(args ...*expr) *expr {
-		e := f.of(args...)
-		e.written = givesDecimal(takes(decimal), func(result *apd.Decimal, a *arguments) error {
-			dropZeros(result.Set(a.decimal(0)))
+		doubles := f.of(args...)
+		e := givesDecimal(takes(double), func(result *apd.Decimal, a *arguments) error {
+			setBinary(result, a.float(0))
 			return nil
-		}).of(e).as(text)
+		}).of(doubles)
+		e.exactDouble = doubles
 		return e
 	})
 }
 
 // log10 is exact for the powers of ten.
 func log10(x float64) float64 {
-	y := math.Log10(x)
+	y := math.Log(x) / math.Ln10
 	if nearest := math.Round(y); math.Abs(nearest) < 400 && math.Pow10(int(nearest)) == x && x > 0 {
 		return nearest
 	}

@@ -68,7 +68,7 @@ func multiply(x, y *expr) *expr {
 
 func divide(x, y *expr) *expr {
 	e := arithmetic(x, y, divideDecimals, divideFractions)
-	e.divides = true
+	e.divides, e.isWhole = true, false
 	if y.isConstant {
 		// Dividing by 100 or by 4 is exact, and so the same as multiplying.
 		inverse := arithmetic(whole(1), y, divideDecimals, divideFractions)
@@ -83,8 +83,34 @@ func divide(x, y *expr) *expr {
 
 func power() function {
 	return givesDouble(takes(double, double), func(a *arguments) (float64, error) {
-		return finite(math.Pow(a.float(0), a.float(1)))
+		return finite(raise(a.float(0), a.float(1)))
 	})
+}
+
+// raise is math.Pow, but that a whole power is computed with twice the digits. The errors of its products would
+// otherwise show in the last digits of compound interest, which Java gets right.
+func raise(x, y float64) float64 {
+	rough := math.Pow(x, y)
+	if size := math.Abs(rough); y != math.Trunc(y) || math.Abs(y) > 1<<30 || !(size > 1e-280 && size < 1e280) {
+		return rough
+	}
+	type pair struct{ high, low float64 }
+	times := func(a, b pair) pair {
+		high := float64(a.high * b.high)
+		low := math.FMA(a.high, b.high, -high) + (a.high*b.low + a.low*b.high)
+		return pair{high + low, low - (high + low - high)}
+	}
+	result, square := pair{high: 1}, pair{high: x}
+	for n := int(math.Abs(y)); n > 0; n, square = n/2, times(square, square) {
+		if n%2 == 1 {
+			result = times(result, square)
+		}
+	}
+	if y >= 0 {
+		return result.high
+	}
+	inverse := 1 / result.high
+	return inverse + inverse*(math.FMA(-inverse, result.high, 1)-inverse*result.low)
 }
 
 func concatenation() function { return givesText(takes(text).repeated(), appendAll) }

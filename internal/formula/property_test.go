@@ -86,6 +86,7 @@ func TestFractionsAgreeWithDecimals(t *testing.T) {
 			source := "0+" + drawFormula(t, 3, shapes, leaves)
 			agreeOn(t, source, row.Number, fields, batch)
 			agreeOn(t, source, row.Integer, fields, batch)
+			agreeOn(t, source+`&""`, row.String, fields, batch)
 		}
 	})
 }

@@ -188,24 +188,30 @@ func hastened(slow *expr, quick func(frame) *fractions, finish func(*fractions) 
 
 // wholes gives the finish of fractions that are whole.
 func wholes(t row.Type) func(*fractions) *row.Vector {
-	return func(x *fractions) *row.Vector {
-		tops := x.tops.values
-		if x.nulls != nil && x.tops.shared {
-			tops = slices.Clone(tops)
-		}
-		return row.Ints(t, zeroNulls(tops, x.nulls), x.nulls)
-	}
+	return func(x *fractions) *row.Vector { return row.Ints(t, x.withZeroNulls().tops.values, x.nulls) }
 }
 
 func nearestDoubles(x *fractions) *row.Vector {
-	return row.Floats(zeroNulls(x.doubles(), x.nulls), x.nulls)
+	return row.Floats(x.withZeroNulls().doubles(), x.nulls)
 }
 
-func zeroNulls[T int64 | float64](values []T, nulls []bool) []T {
-	for i, null := range nulls {
-		if null {
-			values[i] = 0
-		}
+func wholeTexts(x *fractions) *row.Vector {
+	return row.Formatter(row.AppendPlain).Format(wholes(row.Integer)(x))
+}
+
+// withZeroNulls puts zero in each null, as vectors have it, with no branch that nulls at random would make costly.
+func (x *fractions) withZeroNulls() *fractions {
+	if x.nulls == nil {
+		return x
 	}
-	return values
+	tops, out := x.tops.values[:len(x.nulls)], spare(x.tops, integers{})[:len(x.nulls)]
+	for i, null := range x.nulls {
+		var one int64
+		if null {
+			one = 1
+		}
+		out[i] = tops[i] & (one - 1)
+	}
+	x.tops.values, x.tops.shared = out, false
+	return x
 }

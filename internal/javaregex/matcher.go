@@ -19,10 +19,11 @@ type matcher struct {
 	limit int  // of matches; negative for none
 	err   error
 
-	found  int // matches given so far
-	from   int // where the next search starts
-	work   int
-	groups [2 * maxProgramGroups]int
+	found int // matches given so far
+	from  int // where the next search starts
+	work  int
+	few   [2 * 12]int // the groups of most patterns; a longer array would cost more to clear than a match does
+	many  []int       // those of the rest
 
 	handedOver bool
 	matches    [][]int // all that the libraries found
@@ -36,13 +37,20 @@ func (m *matcher) next() []int {
 	if p := m.re.program; p != nil && !m.handedOver && (!p.loops || len(m.text) <= maxLoopText) {
 		if m.search(p) {
 			m.found++
-			return m.groups[:2*p.groups]
+			return m.groups()[:2*p.groups]
 		}
 		if !m.exhausted() {
 			return nil
 		}
 	}
 	return m.nextFromLibrary()
+}
+
+func (m *matcher) groups() []int {
+	if m.many != nil {
+		return m.many
+	}
+	return m.few[:]
 }
 
 func (m *matcher) exhausted() bool { return m.work > 32*len(m.text)+2*maxProgramSteps }
@@ -70,8 +78,12 @@ func (m *matcher) search(p *program) bool {
 	if once && m.from > 0 {
 		return false
 	}
+	if 2*p.groups > len(m.few) && m.many == nil {
+		m.many = make([]int, 2*p.groups)
+	}
+	groups := m.groups()
 	for i := 2; i < 2*p.groups; i++ {
-		m.groups[i] = -1
+		groups[i] = -1
 	}
 	for at := m.from; at <= len(s) && !m.exhausted(); at += characterSize(s, at) {
 		if !once && !p.anywhere {
@@ -80,7 +92,7 @@ func (m *matcher) search(p *program) bool {
 			}
 		}
 		if m.run(p.steps, 0, at) {
-			if m.groups[0], m.from = at, m.groups[1]; m.from == at {
+			if groups[0], m.from = at, groups[1]; m.from == at {
 				m.from += characterSize(s, at)
 			}
 			return true
@@ -146,7 +158,7 @@ func (m *matcher) run(steps []step, pc, at int) bool {
 			if !st.certain {
 				return m.runMarked(steps, pc, at)
 			}
-			m.groups[st.target] = at
+			m.groups()[st.target] = at
 		case opFork:
 			if m.run(steps, pc+1, at) {
 				return true
@@ -157,14 +169,14 @@ func (m *matcher) run(steps []step, pc, at int) bool {
 		case opJump:
 			pc = st.target - 1
 		case opAccept:
-			m.groups[1] = at
+			m.groups()[1] = at
 			return !m.whole || at == len(s)
 		}
 	}
 }
 
 func (m *matcher) runMarked(steps []step, pc, at int) bool {
-	slot := &m.groups[steps[pc].target]
+	slot := &m.groups()[steps[pc].target]
 	old := *slot
 	if *slot = at; m.run(steps, pc+1, at) {
 		return true

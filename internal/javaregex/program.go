@@ -7,9 +7,8 @@ import (
 
 // Limits on the patterns that the small matcher takes.
 const (
-	maxProgramGroups = 40 // group 0 included
-	maxProgramSteps  = 1000
-	maxLoopText      = 4096 // bytes of text for a program with a loop, each turn of which recurses
+	maxProgramSteps = 1000
+	maxLoopText     = 4096 // bytes of text for a program with a loop, each turn of which recurses
 )
 
 // program is a pattern as the small matcher runs it.
@@ -87,7 +86,7 @@ func (c *class) wideAt(s string, at int) int {
 // compileProgram returns nil if the tree is beyond the small matcher.
 func compileProgram(tree *node, groups int) *program {
 	b := builder{}
-	if groups > maxProgramGroups || !b.add(tree) {
+	if !b.add(tree) {
 		return nil
 	}
 	b.emit(step{op: opAccept})

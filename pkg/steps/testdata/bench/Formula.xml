@@ -2,5 +2,4 @@
   <type>Formula</type><from>Orders</from>
   <formula><field_name>net</field_name><formula_string>[price] * [quantity] - [discount]</formula_string><value_type>Number</value_type></formula>
   <formula><field_name>unit</field_name><formula_string>[net] / [quantity]</formula_string><value_type>Number</value_type></formula>
-  <formula><field_name>year</field_name><formula_string>YEAR([order_date])</formula_string><value_type>Integer</value_type></formula>
 </step>

@@ -3,5 +3,4 @@
   <calculation><field_name>gross</field_name><calc_type>MULTIPLY</calc_type><field_a>price</field_a><field_b>quantity</field_b><value_type>Number</value_type></calculation>
   <calculation><field_name>net</field_name><calc_type>SUBTRACT</calc_type><field_a>gross</field_a><field_b>discount</field_b><value_type>Number</value_type></calculation>
   <calculation><field_name>unit</field_name><calc_type>DIVIDE</calc_type><field_a>net</field_a><field_b>quantity</field_b><value_type>Number</value_type></calculation>
-  <calculation><field_name>year</field_name><calc_type>YEAR_OF_DATE</calc_type><field_a>order_date</field_a><field_b></field_b><value_type>Integer</value_type></calculation>
 </step>
