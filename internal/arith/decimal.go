@@ -3,6 +3,7 @@ package arith
 import (
 	"cmp"
 	"fmt"
+	"sync"
 
 	"github.com/cockroachdb/apd/v3"
 
@@ -143,9 +144,22 @@ func Rescale(d *apd.Decimal, exponent int32, mode Rounding) (exact bool) {
 }
 
 func setPowerOfTen(z *apd.BigInt, n int64) {
-	if n < int64(len(powersOfTen)) {
+	switch {
+	case n < int64(len(powersOfTen)):
 		z.SetInt64(int64(powersOfTen[n]))
-	} else {
+	case n < int64(len(largePowersOfTen())):
+		z.Set(&largePowersOfTen()[n])
+	default:
 		z.Exp(apd.NewBigInt(10), apd.NewBigInt(n), nil)
 	}
 }
+
+// largePowersOfTen holds those that dividing needs for each row.
+var largePowersOfTen = sync.OnceValue(func() []apd.BigInt {
+	powers := make([]apd.BigInt, 100)
+	powers[0].SetInt64(1)
+	for n := 1; n < len(powers); n++ {
+		powers[n].Mul(&powers[n-1], apd.NewBigInt(10))
+	}
+	return powers
+})

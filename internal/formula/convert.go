@@ -92,7 +92,7 @@ func (e *expr) toDouble() *expr {
 	if e.divides {
 		exact = tuned(e)
 	}
-	return hastened(givesDouble(takes(decimal), func(a *arguments) (float64, error) {
+	slow := givesDouble(takes(decimal), func(a *arguments) (float64, error) {
 		var buffer [64]byte
 		digits := a.decimal(0).Append(buffer[:0], 'G')
 		x, err := strconv.ParseFloat(string(digits), 64)
@@ -100,7 +100,8 @@ func (e *expr) toDouble() *expr {
 			return 0, fmt.Errorf("%.40s is too large for a Number", string(digits))
 		}
 		return x, nil
-	}).of(exact), e.fractions(), nearestDoubles)
+	}).of(exact)
+	return hastened(screened(slow, e), e.fractions(), nearestDoubles)
 }
 
 func (e *expr) toInteger() *expr {

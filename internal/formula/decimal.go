@@ -159,6 +159,16 @@ func rounded(e *expr, way arith.Rounding) *expr {
 		arith.Rescale(result, 0, way)
 		return nil
 	}).of(e)
+	if way == arith.Floor {
+		near := e.estimates()
+		r.near = func(f frame) []estimate {
+			out := near(f)
+			for i, x := range out {
+				out[i] = x.floor()
+			}
+			return out
+		}
+	}
 	quick := e.fractions()
 	r.isWhole, r.divides, r.quick = true, false, func(f frame) *fractions { return quick(f).round(way) }
 	return r

@@ -54,8 +54,17 @@ func kindOf(t row.Type) kind {
 // frame is the rows to evaluate, with only the columns that the formula names.
 type frame struct {
 	row.Batch
-	onlyDecimals bool // fractions are not to be tried
+	way way
 }
+
+// way is the quickest arithmetic that is still to be tried. All give the same results.
+type way uint8
+
+const (
+	byFractions way = iota
+	byEstimates
+	byDecimals
+)
 
 // values is the result of an expression for each row. A null with no cause is "not available".
 type values struct {
@@ -86,7 +95,9 @@ type expr struct {
 	eval func(frame) values
 	// quick is the same as fractions, or nil for an expression that has no arithmetic of its own.
 	quick func(frame) *fractions
-	cost  int
+	// near is the same as estimates, or nil.
+	near func(frame) []estimate
+	cost int
 
 	selector *expr   // of a choice: the number of each row's branch
 	branches []*expr // of a choice
@@ -129,7 +140,7 @@ func derive(k kind, eval func(frame) values, from ...*expr) *expr {
 }
 
 // first evaluates a constant.
-func (e *expr) first() values { return e.eval(frame{row.Batch{Len: 1}, true}) }
+func (e *expr) first() values { return e.eval(frame{row.Batch{Len: 1}, byDecimals}) }
 
 // repeating keeps the longest column of a constant that was needed so far, so that a batch need only cut it.
 func repeating[T any](build func(rows int) T, cut func(column T, rows int) T) func(frame) T {
@@ -193,7 +204,7 @@ func choose(f frame, picks values, branches []*expr) values {
 		} else if len(rows) == 0 && n > 0 { // the first gives the type when no row takes any
 			continue
 		}
-		part := frame{row.Batch{Len: len(rows)}, f.onlyDecimals}
+		part := frame{row.Batch{Len: len(rows)}, f.way}
 		if !branches[n].isConstant {
 			part.Batch = f.Take(rows)
 		}

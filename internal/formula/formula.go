@@ -5,7 +5,8 @@
 // fails no row.
 //
 // Arithmetic is defined on decimals (decimal.go). Where the result is compared, or becomes an Integer or a Number, it
-// is first tried on fractions of 64-bit integers (fraction.go), and only the rows that those cannot settle are done again.
+// is first tried on fractions of 64-bit integers (fraction.go), and a Number then on floating point with a bound
+// on its error (estimate.go). Only the rows that one way cannot settle are done again in the next.
 //
 // Each theme of functions has a file with a table, to which a new function adds a row.
 package formula
@@ -45,10 +46,10 @@ type Scope struct {
 
 // Compile gives the kernel that computes a formula as a field. A field with no type gets that of the formula.
 func Compile(source string, scope Scope, result *row.Field) (trans.Kernel, error) {
-	return compile(source, scope, result, false)
+	return compile(source, scope, result, byFractions)
 }
 
-func compile(source string, scope Scope, result *row.Field, onlyDecimals bool) (trans.Kernel, error) {
+func compile(source string, scope Scope, result *row.Field, first way) (trans.Kernel, error) {
 	tree, err := parse(source)
 	if err != nil {
 		return nil, run.Definite(err)
@@ -63,7 +64,7 @@ func compile(source string, scope Scope, result *row.Field, onlyDecimals bool) (
 	}
 	e, name := c.result(e, result.Type), result.Name
 	return func(b row.Batch, bad *row.Faults) *row.Vector {
-		values := e.eval(frame{c.inputs.In(b), onlyDecimals})
+		values := e.eval(frame{c.inputs.In(b), first})
 		for i, cause := range values.causes {
 			if cause != nil {
 				bad.Add(i, name, cause)

@@ -2,6 +2,7 @@ package formula
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/gooseneck/gooseneck/internal/arith"
 )
@@ -20,7 +21,7 @@ type fractions struct {
 	bottoms integers // positive; they have no values until something is divided
 	scale   int
 	nulls   []bool
-	// unsure marks the rows that have to be done in decimals, or is nil.
+	// unsure marks the rows that have to be done in a slower way, or is nil.
 	unsure []bool
 	// drifted says that quotients were computed with, whose decimals are rounded. The decimals then lie so close to
 	// these that it shows only where the exact value is on an edge: zero, whole, or equal to another.
@@ -89,7 +90,7 @@ func either(a, b []bool) []bool {
 	return both
 }
 
-// doubt hands row i over to decimals, unless it is null.
+// doubt hands row i over to the slower ways, unless it is null.
 func (x *fractions) doubt(i int) {
 	if x.nulls != nil && x.nulls[i] {
 		return
@@ -260,7 +261,9 @@ func (x *fractions) round(way arith.Rounding) *fractions {
 func (x *fractions) doubles() []float64 {
 	const exact, tiny = 1 << 53, 1e-6
 	tops, unit := x.tops.values, math.Pow10(x.scale)
-	out := make([]float64, len(tops))
+	// Each takes the place of its top, which saves a third of the memory of a short formula.
+	room := spare(x.tops, integers{})
+	out := unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(room))), len(tops))
 	if !x.isQuotient() && x.tops.bound < exact {
 		for i, top := range tops {
 			out[i] = float64(top) / unit

@@ -52,23 +52,25 @@ func (e *expr) isDate() bool { return e.kind == instant && !e.isClock || e.isSer
 
 func add(x, y *expr) *expr {
 	e := arithmetic(x, y, exactly(apd.BaseContext.Add), addFractions)
-	e.isSerial = x.isDate() != y.isDate()
+	e.near, e.isSerial = estimating(x, y, estimate.plus), x.isDate() != y.isDate()
 	return e
 }
 
 func subtract(x, y *expr) *expr {
 	e := arithmetic(x, y, exactly(apd.BaseContext.Sub), subtractFractions)
-	e.isSerial = x.isDate() && !y.isDate()
+	e.near, e.isSerial = estimating(x, y, estimate.minus), x.isDate() && !y.isDate()
 	return e
 }
 
 func multiply(x, y *expr) *expr {
-	return arithmetic(x, y, exactly(apd.BaseContext.Mul), multiplyFractions)
+	e := arithmetic(x, y, exactly(apd.BaseContext.Mul), multiplyFractions)
+	e.near = estimating(x, y, estimate.times)
+	return e
 }
 
 func divide(x, y *expr) *expr {
 	e := arithmetic(x, y, divideDecimals, divideFractions)
-	e.divides, e.isWhole = true, false
+	e.near, e.divides, e.isWhole = estimating(x, y, estimate.quotient), true, false
 	if y.isConstant {
 		// Dividing by 100 or by 4 is exact, and so the same as multiplying.
 		inverse := arithmetic(whole(1), y, divideDecimals, divideFractions)
@@ -94,23 +96,16 @@ func raise(x, y float64) float64 {
 	if size := math.Abs(rough); y != math.Trunc(y) || math.Abs(y) > 1<<30 || !(size > 1e-280 && size < 1e280) {
 		return rough
 	}
-	type pair struct{ high, low float64 }
-	times := func(a, b pair) pair {
-		high := float64(a.high * b.high)
-		low := math.FMA(a.high, b.high, -high) + (a.high*b.low + a.low*b.high)
-		return pair{high + low, low - (high + low - high)}
-	}
-	result, square := pair{high: 1}, pair{high: x}
-	for n := int(math.Abs(y)); n > 0; n, square = n/2, times(square, square) {
+	result, square := estimate{high: 1}, estimate{high: x}
+	for n := int(math.Abs(y)); n > 0; n, square = n/2, square.times(square) {
 		if n%2 == 1 {
-			result = times(result, square)
+			result = result.times(square)
 		}
 	}
-	if y >= 0 {
-		return result.high
+	if y < 0 {
+		result = estimate{high: 1}.over(result)
 	}
-	inverse := 1 / result.high
-	return inverse + inverse*(math.FMA(-inverse, result.high, 1)-inverse*result.low)
+	return result.high
 }
 
 func concatenation() function { return givesText(takes(text).repeated(), appendAll) }

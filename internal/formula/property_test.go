@@ -41,6 +41,9 @@ func drawNumbers(t *rapid.T) (row.Fields, row.Batch) {
 			row.Int(digits()), row.Int(digits()), row.Float(float64(digits()) / math.Pow10(places())),
 			row.Decimal(apd.New(digits(), int32(1-places()))), row.Int(digits() % 1000 * 21_600_000),
 		}
+		if rapid.IntRange(0, 3).Draw(t, "long") == 0 {
+			values[2].Float /= 7
+		}
 		if n := rapid.IntRange(0, 20).Draw(t, "null"); n >= 16 {
 			values[n-16] = row.Value{}
 		}
@@ -66,18 +69,21 @@ func agreeOn(t *rapid.T, source string, as row.Type, fields row.Fields, batch ro
 		return fmt.Sprint(steptest.TableOf(row.Fields{result}, row.Batch{Columns: []*row.Vector{v}, Len: v.Len()}), bad)
 	}
 	before := steptest.TableOf(fields, batch)
-	if quick, slow := outcome(formula.Compile), outcome(formula.CompileOnDecimals); quick != slow {
-		t.Fatalf("%s of\n%s\ngives\n%s\nand on decimals\n%s", source, before, quick, slow)
+	slow := outcome(formula.CompileOnDecimals)
+	for _, compile := range []compiler{formula.Compile, formula.CompileOnEstimates} {
+		if quick := outcome(compile); quick != slow {
+			t.Fatalf("%s of\n%s\ngives\n%s\nand on decimals\n%s", source, before, quick, slow)
+		}
 	}
 	if after := steptest.TableOf(fields, batch); after != before {
 		t.Fatalf("%s changes its input", source)
 	}
 }
 
-func TestFractionsAgreeWithDecimals(t *testing.T) {
+func TestFastPathsAgreeWithDecimals(t *testing.T) {
 	shapes := []string{
 		"(?+?)", "(?-?)", "(?*?)", "(?/?)", "(-(?))", "((?)%)", "INT(?)", "ABS(?)", "MOD(?;?)", "MAX(?;?)", "MIN(?;?)",
-		"AVERAGE(?;?;?)", "IF(?>?;?;?)", "IF(?=?;1;0)", "IFNA(?;?)", "EVEN(?)",
+		"AVERAGE(?;?;?)", "IF(?>?;?;?)", "IF(?=?;1;0)", "IFNA(?;?)", "EVEN(?)", "SQRT(?)",
 	}
 	leaves := []string{"[i]", "[j]", "[x]", "[b]", "[d]", "0", "3", "100", "0.25", "1.19"}
 	rapid.Check(t, func(t *rapid.T) {

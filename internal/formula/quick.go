@@ -155,35 +155,39 @@ func (x *fractions) readDecimals(decimals []apd.Decimal) {
 	}
 }
 
-// hastened evaluates slow by way of fractions, which finish turns into its values, and in decimals only where those
-// are unsure.
+// hastened gives the values of slow by way of fractions, which finish turns into them, wherever those are sure.
 func hastened(slow *expr, quick func(frame) *fractions, finish func(*fractions) *row.Vector) *expr {
 	return derive(slow.kind, func(f frame) values {
-		var x *fractions
-		if !f.onlyDecimals {
-			x = quick(f)
+		if f.way != byFractions {
+			return slow.eval(f)
 		}
+		x := quick(f)
 		if x == nil {
-			return slow.eval(frame{f.Batch, true})
+			return slow.eval(frame{f.Batch, byEstimates})
 		}
-		out := values{Vector: finish(x)}
-		if x.unsure == nil {
-			return out
-		}
-		var rows []int32
-		picks := make([]int32, f.Len)
-		for i, unsure := range x.unsure {
-			if picks[i] = -1; unsure {
-				picks[i], rows = int32(len(rows)), append(rows, int32(i))
-			}
-		}
-		redone := slow.eval(frame{f.Filter(rows), true})
-		for n, cause := range redone.causes {
-			out.blame(int(rows[n]), cause, f.Len)
-		}
-		out.Vector = out.Overlay(redone.Vector, picks)
-		return out
+		v := finish(x)
+		return redo(v, x.unsure, slow, frame{f.Batch, byEstimates})
 	}, slow)
+}
+
+// redo replaces the unsure rows of v by their values of slow.
+func redo(v *row.Vector, unsure []bool, slow *expr, f frame) values {
+	out := values{Vector: v}
+	if unsure == nil {
+		return out
+	}
+	rows, picks := make([]int32, 0, f.Len), make([]int32, f.Len)
+	for i := range picks {
+		if picks[i] = -1; unsure[i] {
+			picks[i], rows = int32(len(rows)), append(rows, int32(i))
+		}
+	}
+	redone := slow.eval(frame{f.Filter(rows), f.way})
+	for n, cause := range redone.causes {
+		out.blame(int(rows[n]), cause, f.Len)
+	}
+	out.Vector = v.Overlay(redone.Vector, picks)
+	return out
 }
 
 // wholes gives the finish of fractions that are whole.
