@@ -148,14 +148,21 @@ func lastIndexOf(s, part string, from int) int {
 	return -1
 }
 
+// TrimBounds gives the part of s that String.trim leaves.
+func TrimBounds(s string) (start, end int) {
+	end = len(s)
+	for start < end && s[start] <= ' ' {
+		start++
+	}
+	for start < end && s[end-1] <= ' ' {
+		end--
+	}
+	return start, end
+}
+
 func trim(s string) string {
-	for s != "" && s[0] <= ' ' {
-		s = s[1:]
-	}
-	for s != "" && s[len(s)-1] <= ' ' {
-		s = s[:len(s)-1]
-	}
-	return s
+	start, end := TrimBounds(s)
+	return s[start:end]
 }
 
 func isBlank(s string) bool { return strings.TrimLeftFunc(s, row.IsSpace) == "" }

@@ -1,0 +1,320 @@
+package java
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/gooseneck/gooseneck/internal/javalib"
+	"github.com/gooseneck/gooseneck/internal/textfn"
+	"github.com/gooseneck/gooseneck/pkg/row"
+)
+
+// lanes computes an expression for a whole batch, one operator at a time. It serves only the plain case: it computes
+// both sides of every choice, and leaves a row that has a null or would throw to be done again by itself. An
+// expression has lanes only if all its parts have, so each function here gives nil for a nil operand.
+type lanes func(p *pass) *row.Vector
+
+type pass struct {
+	row.Batch
+	redo []bool // nil when no row is to be done again
+}
+
+func (p *pass) giveUp(i int) {
+	if p.redo == nil {
+		p.redo = make([]bool, p.Len)
+	}
+	p.redo[i] = true
+}
+
+// laneType gives the type of the vectors that hold a kind, or None if none does.
+func laneType(kind javalib.Kind) row.Type {
+	return [javalib.KindObject + 1]row.Type{
+		javalib.KindBoolean: row.Boolean, javalib.KindInt: row.Integer, javalib.KindLong: row.Integer,
+		javalib.KindDouble: row.Number, javalib.KindString: row.String,
+	}[kind]
+}
+
+func columnLanes(column int, t row.Type) lanes {
+	if t != row.Boolean && t != row.Integer && t != row.Number && t != row.String {
+		return nil
+	}
+	return func(p *pass) *row.Vector {
+		for i, null := range p.Columns[column].Nulls() {
+			if null {
+				p.giveUp(i)
+			}
+		}
+		return p.Columns[column]
+	}
+}
+
+func repeated(v value) lanes {
+	t := laneType(v.Kind())
+	if t == row.None {
+		return nil
+	}
+	constant, _ := javalib.ToField(t, v)
+	var longest atomic.Pointer[row.Vector]
+	return func(p *pass) *row.Vector {
+		vector := longest.Load()
+		if vector == nil || vector.Len() < p.Len {
+			vector = row.Repeat(t, constant, p.Len)
+			longest.Store(vector)
+		}
+		return vector.Slice(0, p.Len)
+	}
+}
+
+func nullTestLanes(a, b operand, wantsNull bool) lanes {
+	if a.class.Kind == javalib.KindNull {
+		a, b = b, a
+	}
+	if a.lanes == nil || !b.constant || b.class.Kind != javalib.KindNull {
+		return nil
+	}
+	answer := repeated(javalib.Bool(!wantsNull))
+	return func(p *pass) *row.Vector {
+		a.lanes(p)
+		return answer(p)
+	}
+}
+
+func each[In, Out any](in []In, image func(In) Out) []Out {
+	out := make([]Out, len(in))
+	for i, x := range in {
+		out[i] = image(x)
+	}
+	return out
+}
+
+func integers(values []int64) *row.Vector { return row.Ints(row.Integer, values, nil) }
+
+func castLanes(x lanes, from, to javalib.Kind) lanes {
+	switch {
+	case x == nil || laneType(to) == row.None:
+		return nil
+	case from == to || from == javalib.KindInt && to == javalib.KindLong:
+		return x
+	case to == javalib.KindDouble:
+		return func(p *pass) *row.Vector {
+			return row.Floats(each(x(p).Ints(), func(n int64) float64 { return float64(n) }), nil)
+		}
+	case from == javalib.KindLong:
+		return func(p *pass) *row.Vector {
+			return integers(each(x(p).Ints(), func(n int64) int64 { return int64(int32(n)) }))
+		}
+	case to == javalib.KindLong:
+		return func(p *pass) *row.Vector { return integers(each(x(p).Floats(), javalib.Truncate)) }
+	}
+	return func(p *pass) *row.Vector {
+		return integers(each(x(p).Floats(), func(x float64) int64 { return javalib.Double(x).As(to).Long() }))
+	}
+}
+
+func oneIf(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// binaryLanes takes operands of one kind.
+func binaryLanes(operator string, kind javalib.Kind, a, b lanes) lanes {
+	compares := comparison[int64](operator) != nil
+	switch {
+	case a == nil || b == nil:
+		return nil
+	case compares && kind == javalib.KindDouble:
+		return func(p *pass) *row.Vector { return compareAll(operator, a(p).Floats(), b(p).Floats()) }
+	case compares:
+		return func(p *pass) *row.Vector { return compareAll(operator, a(p).Ints(), b(p).Ints()) }
+	case kind == javalib.KindDouble:
+		operate := floatingOperation(operator)
+		return func(p *pass) *row.Vector {
+			return row.Floats(computeAll(operator, operate, a(p).Floats(), b(p).Floats()), nil)
+		}
+	}
+	operate := wholeOperation(operator, kind)
+	wide := lanes(func(p *pass) *row.Vector {
+		x, y := a(p).Ints(), b(p).Ints()
+		if (operator == "/" || operator == "%") && slices.Contains(y, 0) {
+			y = slices.Clone(y)
+			for i := range y {
+				if y[i] == 0 {
+					p.giveUp(i)
+					y[i] = 1
+				}
+			}
+		}
+		return row.Ints(laneType(kind), computeAll(operator, operate, x, y), nil)
+	})
+	if kind == javalib.KindInt {
+		return castLanes(wide, javalib.KindLong, kind)
+	}
+	return wide
+}
+
+// computeAll has a loop with no call in it for each of the commonest operators.
+func computeAll[N int64 | float64](operator string, operate func(x, y N) N, x, y []N) []N {
+	out, y := make([]N, len(x)), y[:len(x)]
+	switch operator {
+	case "+":
+		for i := range out {
+			out[i] = x[i] + y[i]
+		}
+	case "-":
+		for i := range out {
+			out[i] = x[i] - y[i]
+		}
+	case "*":
+		for i := range out {
+			out[i] = x[i] * y[i]
+		}
+	case "/":
+		for i := range out {
+			out[i] = x[i] / y[i]
+		}
+	default:
+		for i := range out {
+			out[i] = operate(x[i], y[i])
+		}
+	}
+	return out
+}
+
+func compareAll[N int64 | float64](operator string, x, y []N) *row.Vector {
+	out, holds := make([]int64, len(x)), comparison[N](operator)
+	for i := range out {
+		out[i] = oneIf(holds(x[i], y[i]))
+	}
+	return row.Ints(row.Boolean, out, nil)
+}
+
+func choose[N int64 | float64](tests []int64, then, otherwise []N) []N {
+	out := make([]N, len(tests))
+	for i, holds := range tests {
+		out[i] = [2]N{otherwise[i], then[i]}[holds&1]
+	}
+	return out
+}
+
+func chooseLanes(kind javalib.Kind, test, then, otherwise lanes) lanes {
+	t := laneType(kind)
+	if test == nil || then == nil || otherwise == nil || t == row.None {
+		return nil
+	}
+	return func(p *pass) *row.Vector {
+		tests, a, b := test(p).Ints(), then(p), otherwise(p)
+		switch t {
+		case row.Number:
+			return row.Floats(choose(tests, a.Floats(), b.Floats()), nil)
+		case row.String:
+			out := row.NewBuilder(t, p.Len)
+			for i, holds := range tests {
+				out.AppendText([2]*row.Vector{b, a}[holds&1].Text(i))
+			}
+			return out.Vector()
+		default:
+			return row.Ints(t, choose(tests, a.Ints(), b.Ints()), nil)
+		}
+	}
+}
+
+func lacksLanes(x operand) bool { return x.lanes == nil || laneType(x.class.Kind) == row.None }
+
+func joinLanes(parts []operand) lanes {
+	if slices.ContainsFunc(parts, lacksLanes) {
+		return nil
+	}
+	return func(p *pass) *row.Vector {
+		vectors := each(parts, func(x operand) *row.Vector { return x.lanes(p) })
+		out, size := row.NewBuilder(row.String, p.Len), 0
+		for _, v := range vectors {
+			if v.Type() != row.String {
+				size += 8 * p.Len
+				continue
+			}
+			_, spans := v.Spans()
+			for _, span := range spans {
+				size += int(span.End - span.Start)
+			}
+		}
+		out.GrowText(size)
+		for i := range p.Len {
+			text := out.Buffer()
+			for _, v := range vectors {
+				if v.Type() == row.String {
+					text = append(text, v.Text(i)...)
+				} else {
+					text = javalib.FromVector(v, i).Append(text)
+				}
+			}
+			out.EndText(text)
+		}
+		return out.Vector()
+	}
+}
+
+// methodLanes covers the methods that do a Calculator's work. args start with the receiver, if there is one.
+func methodLanes(owner *class, method *javalib.Method, args []operand) lanes {
+	if len(args) == 0 || args[0].lanes == nil {
+		return nil
+	}
+	x, kind := args[0].lanes, args[0].class.Kind
+	switch name := method.Name; {
+	case owner.Kind == javalib.KindString && !method.Static:
+		return textLanes(name, args)
+	case len(args) > 1:
+		return nil
+	case owner.Kind.IsNumeric() && kind.IsNumeric() && (name == "valueOf" || name == javalib.Constructor || strings.HasSuffix(name, "Value")):
+		return castLanes(x, kind, method.Result.Kind)
+	case owner.Name != "java.lang.Math" || kind != javalib.KindDouble:
+		return nil
+	}
+	image := map[string]func(float64) float64{
+		"abs": math.Abs, "floor": math.Floor, "ceil": math.Ceil, "sqrt": math.Sqrt, "round": row.RoundHalfUp,
+	}[method.Name]
+	if image == nil {
+		return nil
+	}
+	return castLanes(func(p *pass) *row.Vector { return row.Floats(each(x(p).Floats(), image), nil) }, kind, method.Result.Kind)
+}
+
+func textLanes(name string, args []operand) lanes {
+	x := args[0].lanes
+	if len(args) == 2 {
+		holds := map[string]func(s, other string) bool{
+			"equals": func(s, other string) bool { return s == other }, "contains": strings.Contains,
+			"startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix,
+		}[name]
+		if holds == nil || args[1].lanes == nil {
+			return nil
+		}
+		return func(p *pass) *row.Vector {
+			a, b, out := x(p), args[1].lanes(p), make([]int64, p.Len)
+			for i := 0; i < p.Len && b.Type() == row.String; i++ {
+				out[i] = oneIf(holds(a.Text(i), b.Text(i)))
+			}
+			return row.Ints(row.Boolean, out, nil)
+		}
+	}
+	switch name {
+	case "toUpperCase":
+		return func(p *pass) *row.Vector { return row.MapText(x(p), textfn.Upper) }
+	case "toLowerCase":
+		return func(p *pass) *row.Vector { return row.MapText(x(p), textfn.Lower) }
+	case "trim":
+		return func(p *pass) *row.Vector { return row.CutText(x(p), javalib.TrimBounds) }
+	case "length":
+		return func(p *pass) *row.Vector {
+			a, out := x(p), make([]int64, p.Len)
+			for i := range out {
+				out[i] = int64(row.Length(a.Text(i)))
+			}
+			return integers(out)
+		}
+	}
+	return nil
+}
