@@ -43,8 +43,9 @@ func (c *compiler) owner(n node) (x operand, isValue bool) {
 
 // namedClass gives the class that a selector names, or nil if it names a value.
 func (c *compiler) namedClass(s *selector) *class {
+	const mostParts = 16
 	parts := dotted(s)
-	if parts == nil {
+	if parts == nil || len(parts) > mostParts {
 		return nil
 	}
 	if _, found := c.inScope(s.place, parts[0]); found {

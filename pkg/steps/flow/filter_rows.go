@@ -48,21 +48,7 @@ func (s *FilterRows) Plan(p *trans.Planner) (engine.Operator, error) {
 				bad.Sort()
 				return engine.RowError(b, bad[0])
 			}
-			if onTrue == onFalse {
-				return out.SendTo(onTrue, b)
-			}
-			// Both parts are made before either is sent, because sending waits for the batch's turn.
-			var met, rest row.Batch
-			if onTrue != nil {
-				met = b.Filter(condition.Rows(marks, true))
-			}
-			if onFalse != nil {
-				rest = b.Filter(condition.Rows(marks, false))
-			}
-			if err := out.SendTo(onTrue, met); err != nil {
-				return err
-			}
-			return out.SendTo(onFalse, rest)
+			return condition.Send(out, b, marks, onTrue, onFalse)
 		})
 	}, nil
 }

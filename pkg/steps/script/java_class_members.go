@@ -1,0 +1,311 @@
+package script
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gooseneck/gooseneck/internal/java"
+	"github.com/gooseneck/gooseneck/internal/javalib"
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
+	"github.com/gooseneck/gooseneck/pkg/variables"
+)
+
+// classHost is the part of Kettle that a Java class sees.
+var classHost = sync.OnceValue(func() java.Host {
+	const di, own = "org.pentaho.di.", "org.pentaho.di.trans.steps.userdefinedjavaclass."
+	return java.Host{
+		Base: "TransformClassBase", Prelude: "boolean first = true;",
+		Imports: []string{
+			di + "trans.steps.userdefinedjavaclass", own + "TransformClassBase",
+			di + "trans.step", di + "core.row", di + "core", di + "core.exception",
+		},
+		Library: javalib.Standard().With(
+			javalib.Definition{Name: di + "core.variables.VariableSpace", Members: variableSpaceMembers},
+			javalib.Definition{Name: di + "core.logging.LogChannelInterface", Members: logMembers},
+			javalib.Definition{Name: di + "trans.Trans " + di + "trans.TransMeta " + di + "job.Job", Supers: "VariableSpace", Members: frameMembers},
+			javalib.Definition{Name: di + "core.RowSet", Members: rowSetMembers},
+			javalib.Definition{Name: di + "trans.step.StepMetaInterface " + own + "UserDefinedJavaClassMeta"},
+			javalib.Definition{
+				Name: di + "trans.step.StepDataInterface " + own + "UserDefinedJavaClassData", Supers: "StepMetaInterface",
+				Members: stepDataMembers,
+			},
+			javalib.Definition{Name: own + "FieldHelper", Members: fieldHelperMembers},
+			javalib.Definition{Name: own + "TransformClassBase.Fields", Members: javalib.Enum("Fields", "In Out Info")},
+			javalib.Definition{
+				Name: own + "TransformClassBase " + own + "UserDefinedJavaClass", Supers: "VariableSpace LogChannelInterface",
+				Members: func() []javalib.Member { return slices.Concat(classRowMembers(), classStateMembers()) },
+			},
+		),
+	}
+})
+
+func classOf(a javalib.Args) *classRun { return javalib.To[*classRun](a.Values[0]) }
+
+func member(signature string, call func(a javalib.Args) javalib.Value) javalib.Member {
+	return javalib.Member{Signature: signature, Call: call}
+}
+
+// stepMember declares a method of the step.
+func stepMember(signature string, call func(c *classRun, a javalib.Args) javalib.Value) javalib.Member {
+	return member(signature, func(a javalib.Args) javalib.Value { return call(classOf(a), a) })
+}
+
+func stepAction(signature string, do func(c *classRun, a javalib.Args)) javalib.Member {
+	return member("void "+signature, javalib.Void(func(a javalib.Args) { do(classOf(a), a) }))
+}
+
+func rowMetaAt(a javalib.Args, n int) *javalib.RowMeta {
+	return javalib.To[*javalib.RowMeta](a.Values[n])
+}
+
+func classRowMembers() []javalib.Member {
+	return []javalib.Member{
+		stepMember("Object[] getRow/getRowImpl()", func(c *classRun, _ javalib.Args) javalib.Value { return c.getRow(c.input) }),
+		stepMember("Object[] getRowFrom(RowSet)", func(c *classRun, a javalib.Args) javalib.Value { return c.getRow(javalib.To[*rowSet](a.Values[1])) }),
+		stepAction("putRow/putRowImpl(RowMetaInterface, Object[])", func(c *classRun, a javalib.Args) {
+			if !a.Values[2].IsNull() {
+				c.putRow(rowMetaAt(a, 1), a.Array(2), nil)
+			}
+		}),
+		stepAction("putRowTo(RowMetaInterface, Object[], RowSet)", func(c *classRun, a javalib.Args) {
+			c.putRow(rowMetaAt(a, 1), a.Array(2), javalib.To[*rowSet](a.Values[3]))
+		}),
+		stepAction("putError(RowMetaInterface, Object[], long, String, String, String)", func(c *classRun, a javalib.Args) {
+			c.putError(rowMetaAt(a, 1), a.Array(2), a.Int(3), row.Fault{Err: errors.New(a.TextOr(4, "")), Field: a.TextOr(5, ""), Code: a.TextOr(6, "")})
+		}),
+		stepMember("Object[] createOutputRow(Object[], int)", func(c *classRun, a javalib.Args) javalib.Value {
+			if c.settings.Clear || a.Values[1].IsNull() {
+				return javalib.Resize(javalib.Value{}, a.Int(2))
+			}
+			return javalib.Ref(a.Array(1).Copy(0, max(a.Array(1).Len(), a.Int(2))))
+		}),
+		stepMember("RowMetaInterface getInputRowMeta()", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Ref(c.input.meta) }),
+		stepMember("FieldHelper get(Fields, String)", func(c *classRun, a javalib.Args) javalib.Value {
+			return newFieldHelper([...]*javalib.RowMeta{c.input.meta, c.meta, c.infoMeta}[javalib.Ordinal(a.Values[1])], a.Text(2))
+		}),
+		stepMember("RowSet findInputRowSet(String)", func(c *classRun, a javalib.Args) javalib.Value {
+			if slices.Contains(c.input.in.From, a.Text(1)) {
+				if len(c.input.in.From) > 1 {
+					javalib.Raise(run.Unsupportedf("to read %q apart from the other steps, list it as an info step", a.Text(1)))
+				}
+				return javalib.Ref(c.input)
+			}
+			return javalib.Ref(findRowSet(c.infos, a.Text(1)))
+		}),
+		stepMember("RowSet findOutputRowSet(String)", func(c *classRun, a javalib.Args) javalib.Value { return javalib.Ref(findRowSet(c.outputs, a.Text(1))) }),
+		stepMember("RowSet findInfoRowSet(String)", func(c *classRun, a javalib.Args) javalib.Value {
+			for _, info := range c.settings.Infos {
+				if set := findRowSet(c.infos, info.Step); set != nil && info.Tag == a.Values[1].Text() {
+					return javalib.Ref(set)
+				}
+			}
+			return noRowSet("info", a.Values[1])
+		}),
+		stepMember("RowSet findTargetRowSet(String)", func(c *classRun, a javalib.Args) javalib.Value {
+			for _, target := range c.settings.Targets {
+				if set := findRowSet(c.outputs, target.Step); set != nil && target.Tag == a.Values[1].Text() {
+					return javalib.Ref(set)
+				}
+			}
+			return noRowSet("target", a.Values[1])
+		}),
+	}
+}
+
+func noRowSet(kind string, tag javalib.Value) javalib.Value {
+	if !tag.IsNull() {
+		javalib.Throw("KettleException", "no %s step with a hop has the tag %q", kind, tag.Text())
+	}
+	return javalib.Value{}
+}
+
+func classStateMembers() []javalib.Member {
+	nothing := javalib.Constant(javalib.Value{})
+	members := []javalib.Member{
+		member("This parent", javalib.First), member("LogChannelInterface getLogChannel()", javalib.First),
+		member("boolean init/initImpl(StepMetaInterface, StepDataInterface)", javalib.Constant(javalib.Bool(true))),
+		member("void dispose/disposeImpl(StepMetaInterface, StepDataInterface)", nothing),
+		member("void setOutputDone/setOutputDoneImpl()", nothing),
+		member("boolean checkFeedback(long)", func(a javalib.Args) javalib.Value { return javalib.Bool(a.Long(1) > 0 && a.Long(1)%50_000 == 0) }),
+		stepMember("StepDataInterface data/meta", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Ref(&stepData{c}) }),
+		stepMember("String getParameter(String)", func(c *classRun, a javalib.Args) javalib.Value {
+			for _, parameter := range slices.Backward(c.settings.Parameters) {
+				if parameter.Tag == a.Values[1].Text() {
+					return expand(c.p.Vars, javalib.TextIf(parameter.Value, parameter.Value != ""))
+				}
+			}
+			return javalib.Value{}
+		}),
+		stepMember("String getStepname()", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Text(c.p.Name) }),
+		stepMember("String getPartitionID()", func(c *classRun, _ javalib.Args) javalib.Value {
+			return javalib.TextIf(c.p.Partition, c.p.Partition != "")
+		}),
+		stepMember("int getCopy/getUniqueStepNrAcrossSlaves()", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Int(c.p.Copy) }),
+		stepMember("int getUniqueStepCountAcrossSlaves()", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Int(c.p.Copies) }),
+		stepMember("Trans getTrans/getTransMeta()", func(c *classRun, _ javalib.Args) javalib.Value { return frameObject(c.p.Caller) }),
+		stepMember("long getLinesRead()", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Long(c.input.read) }),
+		stepMember("long getLinesWritten()", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Long(c.written) }),
+		stepMember("long getErrors()", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Long(c.errors) }),
+		stepAction("setErrors(long)", func(c *classRun, a javalib.Args) { c.errors = a.Long(1) }),
+		stepAction("stopAll()", func(c *classRun, _ javalib.Args) { c.stopped = true }),
+		stepMember("boolean isStopped()", func(c *classRun, _ javalib.Args) javalib.Value {
+			return javalib.Bool(c.stopped || c.env.Context.Err() != nil)
+		}),
+	}
+	for name, counter := range map[string]func(*engine.Counters) *atomic.Int64{
+		"Input": func(c *engine.Counters) *atomic.Int64 { return &c.Input }, "Output": func(c *engine.Counters) *atomic.Int64 { return &c.Output },
+		"Updated": func(c *engine.Counters) *atomic.Int64 { return &c.Updated }, "Rejected": func(c *engine.Counters) *atomic.Int64 { return &c.Rejected },
+	} {
+		of := func(c *classRun) *atomic.Int64 { return counter(&c.p.Task().Counters) }
+		members = append(members,
+			stepMember("long getLines"+name+"()", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Long(of(c).Load()) }),
+			stepMember("long incrementLines"+name+"()", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Long(of(c).Add(1)) }),
+			stepAction("setLines"+name+"(long)", func(c *classRun, a javalib.Args) { of(c).Store(a.Long(1)) }))
+	}
+	return members
+}
+
+func logMembers() []javalib.Member {
+	members := []javalib.Member{
+		stepAction("logError(String, Throwable?)", func(c *classRun, a javalib.Args) {
+			text := a.Values[1].String()
+			if a.Has(2) {
+				text += ": " + a.Values[2].String()
+			}
+			c.lastError = ", after logging: " + text
+			c.p.Log.Errorf("%s", text)
+		}),
+	}
+	for name, level := range map[string]runlog.Level{
+		"Minimal": runlog.Minimal, "Basic": runlog.Basic, "Detailed": runlog.Detailed, "Debug": runlog.Debug, "Rowlevel": runlog.Rowlevel,
+	} {
+		members = append(members,
+			stepAction("log"+name+"(String)", func(c *classRun, a javalib.Args) { c.p.Log.Printf(level, "%s", a.Values[1]) }),
+			stepMember("boolean is"+strings.Replace(name, "level", "Level", 1)+"()", func(c *classRun, _ javalib.Args) javalib.Value {
+				return javalib.Bool(c.p.Log.Enabled(level))
+			}))
+	}
+	return members
+}
+
+// stepData stands for both the step's meta and its data.
+type stepData struct{ *classRun }
+
+func (*stepData) JavaClass() string { return "StepDataInterface" }
+
+func stepDataMembers() []javalib.Member {
+	self := func(a javalib.Args) *stepData { return javalib.To[*stepData](a.Values[0]) }
+	return []javalib.Member{
+		member("RowMetaInterface inputRowMeta", func(a javalib.Args) javalib.Value { return javalib.Ref(self(a).input.meta) }),
+		member("RowMetaInterface outputRowMeta", func(a javalib.Args) javalib.Value { return javalib.Ref(self(a).meta) }),
+	}
+}
+
+func rowSetMembers() []javalib.Member {
+	return []javalib.Member{
+		member("RowMetaInterface getRowMeta()", func(a javalib.Args) javalib.Value { return javalib.Ref(javalib.To[*rowSet](a.Values[0]).meta) }),
+	}
+}
+
+type fieldHelper struct {
+	meta  *javalib.ValueMeta
+	index int
+}
+
+func (*fieldHelper) JavaClass() string { return "FieldHelper" }
+
+func newFieldHelper(meta *javalib.RowMeta, name string) javalib.Value {
+	n := meta.Index(name)
+	if n < 0 {
+		javalib.Throw("KettleStepException", "there is no field %q among %s", name, meta)
+	}
+	return javalib.Ref(&fieldHelper{meta.Fields[n], n})
+}
+
+func fieldHelperMembers() []javalib.Member {
+	self := func(a javalib.Args) *fieldHelper { return javalib.To[*fieldHelper](a.Values[0]) }
+	return append(
+		javalib.Getters("(Object[])", func(a javalib.Args, _ row.Type) (*javalib.ValueMeta, javalib.Value) {
+			return self(a).meta, a.Array(1).Get(self(a).index)
+		}),
+		member("new(RowMetaInterface, String)", func(a javalib.Args) javalib.Value { return newFieldHelper(rowMetaAt(a, 0), a.Text(1)) }),
+		member("Object getObject(Object[])", func(a javalib.Args) javalib.Value { return a.Array(1).Get(self(a).index) }),
+		member("void setValue(Object[], Object)", javalib.Void(func(a javalib.Args) { a.Array(1).Set(self(a).index, a.Values[2]) })),
+		member("ValueMetaInterface getValueMeta()", func(a javalib.Args) javalib.Value { return javalib.Ref(self(a).meta) }),
+		member("int indexOfValue()", func(a javalib.Args) javalib.Value { return javalib.Int(self(a).index) }),
+	)
+}
+
+// runFrame is a running transformation or job.
+type runFrame struct{ *run.Frame }
+
+func (*runFrame) JavaClass() string { return "Trans" }
+
+func frameObject(frame *run.Frame) javalib.Value {
+	if frame == nil {
+		return javalib.Value{}
+	}
+	return javalib.Ref(&runFrame{frame})
+}
+
+func frameMembers() []javalib.Member {
+	self := func(a javalib.Args) *runFrame { return javalib.To[*runFrame](a.Values[0]) }
+	parent := func(isJob bool) func(javalib.Args) javalib.Value {
+		return func(a javalib.Args) javalib.Value {
+			if caller := self(a).Caller; caller != nil && caller.IsJob == isJob {
+				return frameObject(caller)
+			}
+			return javalib.Value{}
+		}
+	}
+	return []javalib.Member{
+		member("String getName/getJobname()", func(a javalib.Args) javalib.Value { return javalib.Text(self(a).Name) }),
+		member("String getFilename()", func(a javalib.Args) javalib.Value { return javalib.Text(self(a).Source.Path.String()) }),
+		member("This getTransMeta/getJobMeta()", javalib.First),
+		member("This getParentJob()", parent(true)), member("This getParentTrans()", parent(false)),
+	}
+}
+
+func expand(vars *variables.Scope, text javalib.Value) javalib.Value {
+	expanded, err := vars.Expand(text.Text())
+	javalib.Raise(err)
+	return javalib.TextIf(expanded, !text.IsNull())
+}
+
+func variableSpaceMembers() []javalib.Member {
+	vars := func(a javalib.Args) *variables.Scope {
+		if frame, ok := a.Values[0].Object().(*runFrame); ok {
+			return frame.Vars
+		}
+		return classOf(a).p.Vars
+	}
+	return []javalib.Member{
+		member("String getVariable(String, String?)", func(a javalib.Args) javalib.Value {
+			if value, ok := vars(a).Get(a.Text(1)); ok || !a.Has(2) {
+				return javalib.TextIf(value, ok)
+			}
+			return a.Values[2]
+		}),
+		member("void setVariable(String, String)", javalib.Void(func(a javalib.Args) {
+			if name := strings.Clone(a.Text(1)); a.Values[2].IsNull() {
+				vars(a).Unset(name)
+			} else {
+				vars(a).Set(name, strings.Clone(a.Text(2)), variables.Script)
+			}
+		})),
+		member("String environmentSubstitute(String)", func(a javalib.Args) javalib.Value { return expand(vars(a), a.Values[1]) }),
+		member("String[] listVariables()", func(a javalib.Args) javalib.Value {
+			var names []string
+			for name := range vars(a).All() {
+				names = append(names, name)
+			}
+			return javalib.Texts(names)
+		}),
+	}
+}
