@@ -41,3 +41,10 @@ func TestCleanOrders(t *testing.T) {
 1006,delta textiles,chennai,1729,31/02/2024,"""31/02/2024"" is not a Date under mask dd/MM/yyyy (there is no day 31 in February 2024)",ordered_on
 `)
 }
+
+func TestLoadDatabase(t *testing.T) {
+	expect(t, kitchen(t, "load-database"), "summary.csv", `category,sales,revenue
+Fixings,3,46.00
+Tools,2,57.49
+`)
+}
