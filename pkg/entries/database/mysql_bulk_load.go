@@ -1,6 +1,7 @@
 package database
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,8 @@ type MySQLBulkLoad struct {
 	Precedence int    `kettle:"prorityvalue"`        // 1 for LOW_PRIORITY, 2 for CONCURRENT
 }
 
+const byteOrderMark = "\ufeff"
+
 func init() { job.Register[MySQLBulkLoad]("MYSQL_BULK_LOAD", "Bulk load into MySQL") }
 
 // Check implements [job.Checker].
@@ -47,8 +50,12 @@ func (e *MySQLBulkLoad) Run(ctx context.Context, t *job.Turn) (bool, error) {
 			return false, err
 		}
 		defer in.Close()
+		text := bufio.NewReader(in)
+		if start, _ := text.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
+			_, _ = text.Discard(len(start)) // the server would take it for a part of the first value
+		}
 		var withdraw func()
-		name, withdraw = database.OfferLocalFile(in)
+		name, withdraw = database.OfferLocalFile(text)
 		defer withdraw()
 	}
 	return e.move(t, mysqlFamily, path, func(conn *database.Conn, table string) (int64, error) {
