@@ -24,6 +24,7 @@ type layout struct {
 
 const (
 	counts    = " LINES_READ LINES_WRITTEN LINES_UPDATED LINES_INPUT LINES_OUTPUT LINES_REJECTED ERRORS "
+	integers  = counts + "ID_BATCH ID_JOB SEQ_NR STEP_COPY COPY_NR NR_RESULT_ROWS NR_RESULT_FILES INPUT_BUFFER_ROWS OUTPUT_BUFFER_ROWS"
 	runFields = " STATUS" + counts + "STARTDATE ENDDATE LOGDATE DEPDATE REPLAYDATE LOG_FIELD -EXECUTING_SERVER -EXECUTING_USER "
 )
 
@@ -71,8 +72,7 @@ func (c column) field() row.Field {
 	switch {
 	case strings.HasSuffix(c.id, "DATE"):
 		return row.NewField(c.name, row.Date)
-	case strings.Contains(counts+"ID_BATCH ID_JOB SEQ_NR STEP_COPY COPY_NR ", " "+c.id+" "),
-		strings.HasSuffix(c.id, "_ROWS"), c.id == "NR_RESULT_FILES":
+	case slices.Contains(strings.Fields(integers), c.id):
 		return row.NewField(c.name, row.Integer)
 	}
 	return row.NewField(c.name, row.String)
