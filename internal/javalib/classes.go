@@ -151,6 +151,8 @@ func otherClasses() []Definition {
 		{commons + "codec.binary.StringUtils", "", codecTextMembers},
 		{commons + "codec.digest.DigestUtils", "", digestUtilsMembers},
 		{commons + "io.FileUtils", "", fileUtilsMembers},
+		{commons + "httpclient.URI", "", uriMembers},
+		{core + "encryption.Encr", "", encrMembers},
 		{core + "Const " + core + "util.Utils", "", constMembers},
 		{core + "row.ValueMetaInterface " + core + "row.ValueMeta", "", valueMetaMembers},
 		{core + "row.RowMetaInterface " + core + "row.RowMeta", "", rowMetaMembers},

@@ -117,6 +117,7 @@ func commonsBase64Members() []Member {
 		{"new()", Constant(Ref(&constant{class: "org.apache.commons.codec.binary.Base64", name: "Base64"}))},
 		{"byte[] encode(byte[])", func(a Args) Value { return Bytes([]byte(encodeBase64(a.From(1)).Text())) }},
 		{"String encodeToString/encodeAsString(byte[])", func(a Args) Value { return encodeBase64(a.From(1)) }},
+		{"boolean isUrlSafe()", Constant(Bool(false))},
 		{"byte[] decode(byte[]|String)", func(a Args) Value { return decodeBase64(a.From(1)) }},
 		{"static byte[] encodeBase64(byte[], boolean?)", nullFor(func(a Args) Value {
 			text := (&base64Coder{encoding: base64.StdEncoding, mime: a.Bool(1)}).encode(a.Bytes(0))
@@ -134,6 +135,11 @@ func commonsBase64Members() []Member {
 func codecTextMembers() []Member {
 	return []Member{
 		{"static String newStringUtf8(byte[])", nullFor(func(a Args) Value { return decode(a.Bytes(0), "") })},
+		{"static byte[] getBytesUsAscii(String)", nullFor(func(a Args) Value {
+			data, err := a.Call(a.Values[0], "getBytes", Text("US-ASCII"))
+			Raise(err)
+			return data
+		})},
 		{"static byte[] getBytesUtf8(String)", nullFor(func(a Args) Value { return Bytes(a.data(0)) })},
 	}
 }

@@ -225,6 +225,7 @@ func constMembers() []Member {
 	}
 	return []Member{
 		{"static String CR", Constant(Text("\n"))}, {"static String FILE_SEPARATOR", Constant(Text(string(filepath.Separator)))},
+		{"static byte[] createByteArray(int)", func(a Args) Value { return Ref(NewArray(a.Library().Byte, a.Int(0))) }},
 		{"static boolean isEmpty(CharSequence)", isEmptyText},
 		{"static boolean isEmpty(Object[]|List)", func(a Args) Value { return Bool(a.Values[0].IsNull() || len(Elements(a.Values[0])) == 0) }},
 		{"static String NVL(String, String)", func(a Args) Value { return a.Values[isEmptyText(a).bits] }},

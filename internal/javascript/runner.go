@@ -225,7 +225,7 @@ func (r *runner) storeVariables(wanted func(name string) bool) {
 		return
 	}
 	for n, v := range r.frame.Variables {
-		if name := r.plain.Names[n]; v.Kind <= builtin.Date && wanted(name) {
+		if name := r.plain.Names[n]; v.Kind <= builtin.Date && name != "" && wanted(name) {
 			r.set(name, r.m.fromSimple(v))
 		}
 	}

@@ -97,7 +97,7 @@ func parseWithout(name, source string, each map[file.Idx]int) (*ast.Program, err
 }
 
 var xmlSyntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\.@|\w::[\w*]|[\w)\]]\.[.*(]|[=(,]\s*<[A-Za-z>]|default\s+xml\s+namespace`)
+	return regexp.MustCompile(`\.@|\w::[\w*]|[\w)\]]\.[.*(]|(^|[=(,])\s*<[A-Za-z>]|default\s+xml\s+namespace`)
 })
 
 func syntaxError(name, source string, fault *parser.Error) error {

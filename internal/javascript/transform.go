@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"github.com/gooseneck/gooseneck/internal/javascript/plain"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
-	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
@@ -194,22 +194,23 @@ func (plan *Plan) check(scripts []*Script) error {
 
 // analyse picks the way to run the script for the rows.
 func (plan *Plan) analyse(alone bool) {
-	var results []string
+	var results row.Fields
 	for _, r := range plan.Results {
-		results = append(results, r.Variable)
+		results = append(results, row.NewField(r.Variable, plan.Output[r.Column].Type))
 	}
-	results = append(results, statusVariable)
+	results = append(results, row.NewField(statusVariable, row.Integer))
 	isTab := func(name string) bool { _, is := plan.Tabs[name]; return is }
-	plan.Stateless = alone && !plan.wholeRows && isStateless(plan.row, plan.given.Fields().Names(), results)
+	plan.Stateless = alone && !plan.wholeRows && isStateless(plan.row, plan.given.Fields().Names(), results.Names())
 	switch {
 	case plan.Interpret || plan.wholeRows:
-		plan.NotPlain = run.Unsupportedf("whole rows")
+		plan.NotPlain = errors.New("whole rows")
 	case plan.start != nil && (plan.start.uses.properties["prototype"] || plan.start.uses.mentioned["Math"] || plan.uses.hasThis):
-		plan.NotPlain = run.Unsupportedf("a start script that may change JavaScript's own objects")
+		plan.NotPlain = errors.New("a start script that may change JavaScript's own objects")
 	default:
 		plan.plain, plan.NotPlain = plain.Compile(plan.row.tree, plain.Scope{
 			Fields: plan.given, Compatible: plan.Compatible, Rules: plan.planner.Rules,
 			Variables: plan.uses.declared, Constants: statuses(), Results: results, Stateless: plan.Stateless,
+			Alone:      plan.end == nil,
 			Predefined: func(name string) bool { return isPredefined(name) || isTab(name) },
 		})
 	}

@@ -13,10 +13,35 @@ import (
 
 const usualSeed = "0933910847463829827159347601486730416058"
 
+// Prefix stands before the number.
+const Prefix = "Encrypted "
+
+func seedOf(vars *variables.Scope) (*big.Int, error) {
+	chosen, _ := vars.Get("KETTLE_TWO_WAY_PASSWORD_ENCODER_SEED")
+	seed, ok := new(big.Int).SetString(cmp.Or(chosen, usualSeed), 10)
+	if !ok {
+		return nil, errors.New("KETTLE_TWO_WAY_PASSWORD_ENCODER_SEED is not a number")
+	}
+	return seed, nil
+}
+
+// Encode gives the number that stands for a password, without the [Prefix].
+func Encode(plain string, vars *variables.Scope) (string, error) {
+	seed, err := seedOf(vars)
+	if err != nil || plain == "" {
+		return "", err
+	}
+	n := new(big.Int).SetBytes([]byte(plain))
+	if plain[0] >= 0x80 { // Java reads the bytes as a signed number
+		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(plain))))
+	}
+	return n.Xor(n, seed).Text(16), nil
+}
+
 // Decode gives the password that text stands for, or text itself if that is not encrypted. Both forms of an encrypted
 // one are added to secrets.
 func Decode(text string, vars *variables.Scope, secrets *runlog.Secrets) (string, error) {
-	digits, encrypted := strings.CutPrefix(text, "Encrypted ")
+	digits, encrypted := strings.CutPrefix(text, Prefix)
 	if digits = strings.TrimSpace(digits); !encrypted && text != "Encrypted" {
 		return text, nil
 	}
@@ -24,10 +49,9 @@ func Decode(text string, vars *variables.Scope, secrets *runlog.Secrets) (string
 		return "", nil
 	}
 	secrets.Add(digits)
-	chosen, _ := vars.Get("KETTLE_TWO_WAY_PASSWORD_ENCODER_SEED")
-	seed, seedOK := new(big.Int).SetString(cmp.Or(chosen, usualSeed), 10)
-	if !seedOK {
-		return "", errors.New("KETTLE_TWO_WAY_PASSWORD_ENCODER_SEED is not a number")
+	seed, err := seedOf(vars)
+	if err != nil {
+		return "", err
 	}
 	n, ok := new(big.Int).SetString(digits, 16)
 	if !ok {

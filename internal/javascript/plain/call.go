@@ -28,7 +28,13 @@ func (c *compiler) call(e *ast.CallExpression) expression {
 	switch callee := e.Callee.(type) {
 	case *ast.Identifier:
 		name := callee.Name.String()
-		if apply := globalFunction(name); apply != nil && !c.isOwn(name) {
+		_, isLocal := c.locals[name]
+		if r := c.routines[name]; r != nil && !isLocal {
+			return c.callRoutine(r, e.ArgumentList)
+		} else if apply := globalFunction(name); apply != nil && !c.isOwn(name) {
+			if kettles := builtin.Functions()[name]; kettles != nil && kettles.TakesDates {
+				return applyTo(compileEach(e.ArgumentList, c.asDate), apply)
+			}
 			return c.applying(e.ArgumentList, apply)
 		}
 		return c.refuse("the function %s", name)

@@ -32,7 +32,7 @@ func (c *compiler) condition(node ast.Expression) condition {
 			return test
 		}
 	}
-	evaluate := c.expression(node)
+	evaluate := c.object(node)
 	return func(f *Frame) bool { return evaluate(f).Truthy() }
 }
 
@@ -40,6 +40,10 @@ func (c *compiler) condition(node ast.Expression) condition {
 func (c *compiler) comparison(e *ast.BinaryExpression) condition {
 	switch e.Operator {
 	case token.EQUAL, token.NOT_EQUAL:
+		if _, withNull := e.Right.(*ast.NullLiteral); withNull {
+			a, want := c.object(e.Left), e.Operator == token.EQUAL
+			return func(f *Frame) bool { return a(f).IsNullish() == want }
+		}
 		a, b, want := c.expression(e.Left), c.expression(e.Right), e.Operator == token.EQUAL
 		return func(f *Frame) bool { return f.equal(a(f), b(f)) == want }
 	case token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:

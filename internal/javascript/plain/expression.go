@@ -9,7 +9,7 @@ import (
 	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
 )
 
-// expression gives a value that is neither a List, an Object nor Undeclared, unless it comes from listOrValue.
+// expression gives a value that is of no kind after Date, unless it comes from [compiler.object].
 type expression func(*Frame) value
 
 func constant(v value) expression { return func(*Frame) value { return v } }
@@ -144,10 +144,12 @@ func (c *compiler) binary(e *ast.BinaryExpression) expression {
 	} else if test := c.comparison(e); test != nil {
 		return asValue(test)
 	}
+	if e.Operator == token.MINUS {
+		a, b := c.asDate(e.Left), c.asDate(e.Right)
+		return func(f *Frame) value { return builtin.Num(a(f).Float() - b(f).Float()) }
+	}
 	a, b := c.expression(e.Left), c.expression(e.Right)
 	switch e.Operator {
-	case token.MINUS:
-		return func(f *Frame) value { return builtin.Num(a(f).Float() - b(f).Float()) }
 	case token.MULTIPLY:
 		return func(f *Frame) value { return builtin.Num(a(f).Float() * b(f).Float()) }
 	case token.SLASH:
@@ -228,11 +230,19 @@ func join(f *Frame, terms []value) value {
 }
 
 // applying compiles the evaluation of some operands, and a function of them, which may change the slice.
-func (c *compiler) applying(nodes []ast.Expression, apply func(f *Frame, operands []value) value) expression {
+func (c *compiler) applying(nodes []ast.Expression, apply function) expression {
+	return applyTo(compileEach(nodes, c.expression), apply)
+}
+
+func compileEach(nodes []ast.Expression, compile func(ast.Expression) expression) []expression {
 	operands := make([]expression, len(nodes))
 	for n, node := range nodes {
-		operands[n] = c.expression(node)
+		operands[n] = compile(node)
 	}
+	return operands
+}
+
+func applyTo(operands []expression, apply function) expression {
 	return func(f *Frame) value {
 		base := len(f.stack)
 		for _, operand := range operands {

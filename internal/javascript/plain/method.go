@@ -20,7 +20,8 @@ func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expre
 	if regex := c.regexMethod(receiver, name, args); regex != nil {
 		return regex
 	}
-	var byKind [builtin.Date + 1]function
+	var byKind [builtin.List + 1]function
+	byKind[builtin.ScriptDate] = dateMethod(name)
 	byKind[builtin.Number], byKind[builtin.String] = numberMethod(name), stringMethod(name)
 	switch name {
 	case "getTime", "getYear", "getMonth", "getDate", "getDay", "getHours", "getMinutes", "getSeconds", "after", "before":
@@ -37,7 +38,7 @@ func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expre
 		if apply == nil {
 			continue
 		}
-		return c.applying(append([]ast.Expression{receiver}, args...), func(f *Frame, args []value) value {
+		return applyTo(append([]expression{c.object(receiver)}, compileEach(args, c.expression)...), func(f *Frame, args []value) value {
 			if apply := byKind[args[0].Kind]; apply != nil {
 				return apply(f, args)
 			}

@@ -28,23 +28,26 @@ type Scope struct {
 	// Variables are the names that scripts declare or assign to, and Constants are numbers that they do not.
 	Variables map[string]bool
 	Constants map[string]float64
-	// Results are the names that are read after each row.
-	Results []string
+	// Results are the variables that are read after each row, with the types that they are to become.
+	Results row.Fields
 	// Predefined reports whether a name has a value before any script has run.
 	Predefined func(name string) bool
 	// Stateless says that no row reads what an earlier one left.
 	Stateless bool
+	// Alone says that no other script could call its functions.
+	Alone bool
 }
 
 // Program is a compiled script. It is safe for concurrent use.
 type Program struct {
-	// Names are those of the variables, in the order of [Frame.Variables].
+	// Names are those of the variables, in the order of [Frame.Variables]. Those of functions are empty.
 	Names []string
 
 	body      statement
 	initial   []value
 	loads     []load
 	results   []int
+	isDate    []bool // for each result
 	stateless bool
 }
 
@@ -56,17 +59,21 @@ type load struct {
 
 type compiler struct {
 	Scope
-	program *Program
-	slots   map[string]int
-	err     error // the first thing outside the subset
+	program  *Program
+	slots    map[string]int
+	routines map[string]*routine
+	locals   map[string]int // of the function that is being compiled
+	err      error          // the first thing outside the subset
 }
 
 // Compile compiles a script. The error names what keeps it from being plain.
 func Compile(script *ast.Program, scope Scope) (*Program, error) {
-	c := &compiler{Scope: scope, program: &Program{stateless: scope.Stateless}, slots: map[string]int{}}
-	c.program.body = c.block(script.Body)
-	for _, name := range scope.Results {
-		c.program.results = append(c.program.results, c.slot(name))
+	c := &compiler{Scope: scope, program: &Program{stateless: scope.Stateless}, slots: map[string]int{}, routines: map[string]*routine{}}
+	c.program.body = c.block(c.declare(script.Body))
+	for _, result := range scope.Results {
+		// The text of a ScriptDate is not that of a Date.
+		others := slices.ContainsFunc(scope.Results, func(f row.Field) bool { return f.Name == result.Name && !f.Type.IsTime() })
+		c.program.results, c.program.isDate = append(c.program.results, c.slot(result.Name)), append(c.program.isDate, !others)
 	}
 	for _, declaration := range script.DeclarationList {
 		for _, binding := range declaration.List {
@@ -102,8 +109,12 @@ func (c *compiler) isOwn(name string) bool {
 }
 
 func (c *compiler) slot(name string) int {
-	if slot, ok := c.slots[name]; ok {
+	if slot, ok := c.locals[name]; ok {
 		return slot
+	} else if slot, ok := c.slots[name]; ok {
+		return slot
+	} else if c.routines[name] != nil || name == "arguments" {
+		c.refuse("a function as a value")
 	}
 	p, initial := c.program, value{Kind: builtin.Undeclared}
 	slot := len(p.Names)
@@ -115,8 +126,14 @@ func (c *compiler) slot(name string) int {
 	} else if c.Predefined(name) {
 		initial.Kind = builtin.Object
 	}
-	c.slots[name], p.Names, p.initial = slot, append(p.Names, name), append(p.initial, initial)
+	c.slots[name] = c.newSlot(name, initial)
 	return slot
+}
+
+func (c *compiler) newSlot(name string, initial value) int {
+	p := c.program
+	p.Names, p.initial = append(p.Names, name), append(p.initial, initial)
+	return len(p.Names) - 1
 }
 
 // Limits on one row, past which it goes to goja, which can be interrupted.
@@ -141,7 +158,8 @@ type Frame struct {
 	before   []value // the variables at the start of the row
 	stack    []value // of arguments
 	javaArgs []javalib.Value
-	items    []string // of the row's lists
+	items    []value // of the row's lists, and its dates
+	returned value
 	groups   []int
 }
 
@@ -163,8 +181,10 @@ func (f *Frame) Run(b row.Batch, i int) bool {
 		f.Variables[l.slot] = f.load(b.Columns[l.column], l.kind)
 	}
 	p.body(f)
-	for _, slot := range p.results {
-		if kind := f.Variables[slot].Kind; kind == builtin.List || kind == builtin.Object {
+	for n, slot := range p.results {
+		if v := &f.Variables[slot]; v.Kind == builtin.ScriptDate && p.isDate[n] && !f.failed {
+			*v = f.items[v.Aux]
+		} else if v.Kind > builtin.Date && v.Kind != builtin.Undeclared {
 			f.failed = true
 		}
 	}
@@ -194,6 +214,12 @@ func (f *Frame) Result(n int) builtin.Value { return f.Variables[f.program.resul
 func (f *Frame) giveUp() value {
 	f.failed = true
 	return value{}
+}
+
+func (f *Frame) countRound() {
+	if f.rounds++; f.rounds > mostRounds || f.rounds%1024 == 0 && f.Stop.Err() != nil {
+		f.giveUp()
+	}
 }
 
 // require gives v if it is fit for use, and else gives up.

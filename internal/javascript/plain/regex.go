@@ -160,3 +160,26 @@ func (f *Frame) expand(dst []byte, replacement, s string, groups []int) []byte {
 		replacement = after[1:]
 	}
 }
+
+// match gives the groups of the first match or, for a global pattern, every match.
+func (re *regex) match(f *Frame, args []value) value {
+	s, limit, step := args[0].Text, 1, 2
+	if re.global {
+		limit, step = -1, 2*(re.NumGroups()+1)
+	}
+	var err error
+	if f.groups, err = re.FindGroups(f.groups[:0], s, limit); err != nil || !args[0].IsText() || !re.accepts(s) {
+		return f.giveUp()
+	} else if len(f.groups) == 0 {
+		return value{Kind: builtin.Null}
+	}
+	first := len(f.items)
+	for i := 0; i < len(f.groups); i += step {
+		if f.groups[i] < 0 {
+			f.items = append(f.items, value{})
+		} else {
+			f.items = append(f.items, builtin.Text(s[f.groups[i]:f.groups[i+1]]))
+		}
+	}
+	return f.listFrom(first)
+}

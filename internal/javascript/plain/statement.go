@@ -12,6 +12,7 @@ const (
 	goOn jump = iota
 	leaveLoop
 	nextRound
+	leaveFunction
 )
 
 type statement func(*Frame) jump
@@ -48,6 +49,15 @@ func (c *compiler) statement(node ast.Statement) statement {
 			return func(*Frame) jump { return nextRound }
 		}
 		return func(*Frame) jump { return leaveLoop }
+	case *ast.ReturnStatement:
+		result := constant(value{})
+		if s.Argument != nil {
+			result = c.expression(s.Argument)
+		}
+		return func(f *Frame) jump {
+			f.returned = result(f)
+			return leaveFunction
+		}
 	case *ast.ThrowStatement:
 		return func(f *Frame) jump {
 			f.giveUp()
@@ -90,6 +100,10 @@ func (c *compiler) effect(node ast.Expression) statement {
 	switch e := node.(type) {
 	case nil:
 		return c.block(nil)
+	case *ast.StringLiteral:
+		if e.Value == "use strict" {
+			c.refuse("strict mode")
+		}
 	case *ast.Identifier:
 		if e.Name == "java" && !c.isOwn("java") { // as Kettle's old samples begin
 			return c.block(nil)
@@ -107,7 +121,7 @@ func (c *compiler) effect(node ast.Expression) statement {
 }
 
 func (c *compiler) store(target, source ast.Expression) statement {
-	slot, evaluate := c.target(target), c.listOrValue(source)
+	slot, evaluate := c.target(target), c.object(source)
 	return func(f *Frame) jump {
 		f.Variables[slot] = evaluate(f)
 		return goOn
@@ -143,11 +157,14 @@ func (c *compiler) loop(testNode, updateNode ast.Expression, bodyNode ast.Statem
 	}
 	test, update, body := c.condition(testNode), c.effect(updateNode), c.statement(bodyNode)
 	return func(f *Frame) jump {
-		for !f.failed && test(f) && body(f) != leaveLoop {
-			update(f)
-			if f.rounds++; f.rounds > mostRounds || f.rounds%1024 == 0 && f.Stop.Err() != nil {
-				f.giveUp()
+		for !f.failed && test(f) {
+			if j := body(f); j == leaveLoop {
+				break
+			} else if j == leaveFunction {
+				return j
 			}
+			update(f)
+			f.countRound()
 		}
 		return goOn
 	}
@@ -174,7 +191,7 @@ func (c *compiler) choice(s *ast.SwitchStatement) statement {
 		for _, body := range bodies[first:] {
 			if j := body(f); j == leaveLoop {
 				break
-			} else if j == nextRound {
+			} else if j != goOn {
 				return j
 			}
 		}

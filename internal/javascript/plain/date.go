@@ -1,0 +1,87 @@
+package plain
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dop251/goja/ast"
+
+	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
+)
+
+// dateParts are the year, month from 0, day, hour, minute, second and millisecond of a JavaScript Date.
+type dateParts [7]int
+
+func partsOf(millis int64) dateParts {
+	t := time.UnixMilli(millis)
+	year, month, day := t.Date()
+	hour, minute, second := t.Clock()
+	return dateParts{year, int(month) - 1, day, hour, minute, second, t.Nanosecond() / 1e6}
+}
+
+// set changes the parts from the first on, and gives the instant.
+func (f *Frame) set(p dateParts, first int, args []value) int64 {
+	for n, arg := range args {
+		if x := arg.Float(); first+n < len(p) && math.Abs(x) < 100_000 {
+			p[first+n] = int(x)
+		} else {
+			f.giveUp()
+		}
+	}
+	return time.Date(p[0], time.Month(p[1]+1), p[2], p[3], p[4], p[5], p[6]*1e6, time.Local).UnixMilli()
+}
+
+// newDate gives a ScriptDate, which lasts for one row.
+func newDate(f *Frame, args []value) value {
+	var millis int64
+	switch {
+	case len(args) == 0:
+		millis = time.Now().UnixMilli()
+	case len(args) == 1 && args[0].Kind == builtin.Number && math.Abs(args[0].Num) < 1e15:
+		millis = int64(args[0].Num)
+	case len(args) > 1 && args[0].Float() >= 100:
+		millis = f.set(dateParts{2: 1}, 0, args)
+	default:
+		return f.giveUp()
+	}
+	f.items = append(f.items, builtin.Millis(millis))
+	return value{Kind: builtin.ScriptDate, Aux: int32(len(f.items) - 1)}
+}
+
+// dateMethod gives a method of JavaScript's Date.
+func dateMethod(name string) function {
+	parts := []string{"FullYear", "Month", "Date", "Hours", "Minutes", "Seconds", "Milliseconds"}
+	millis := func(f *Frame, args []value) int64 { return int64(f.items[args[0].Aux].Num) }
+	if n := slices.Index(parts, strings.TrimPrefix(name, "get")); n >= 0 && name[0] == 'g' {
+		return func(f *Frame, args []value) value { return builtin.Int(partsOf(millis(f, args))[n]) }
+	} else if n := slices.Index(parts, strings.TrimPrefix(name, "set")); n >= 0 && name[0] == 's' {
+		return func(f *Frame, args []value) value {
+			changed := f.set(partsOf(millis(f, args)), n, args[1:])
+			f.items[args[0].Aux] = builtin.Millis(changed)
+			// Beyond the year, month and day, the time of day is not set.
+			return f.require(builtin.Int(changed), len(args) > 1 && (n > 2 || n+len(args) <= 4))
+		}
+	}
+	switch name {
+	case "getTime":
+		return func(f *Frame, args []value) value { return builtin.Int(millis(f, args)) }
+	case "getDay":
+		return func(f *Frame, args []value) value { return builtin.Int(time.UnixMilli(millis(f, args)).Weekday()) }
+	default:
+		return nil
+	}
+}
+
+// asDate compiles an operand for which a JavaScript Date is as good as a Java one.
+func (c *compiler) asDate(node ast.Expression) expression {
+	evaluate := c.object(node)
+	return func(f *Frame) value {
+		v := evaluate(f)
+		if v.Kind == builtin.ScriptDate {
+			return f.items[v.Aux]
+		}
+		return f.require(v, v.Kind <= builtin.Date)
+	}
+}
