@@ -5,7 +5,9 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"encoding/hex"
+	"errors"
 	"fmt"
+	"net"
 	"strings"
 	"time"
 
@@ -49,7 +51,7 @@ func (w *mysqlWire) settle(ctx context.Context, err error) error {
 	case err == nil || IsRefusal(err):
 		return err
 	case ctx.Err() == nil:
-		if err == mysql.ErrInvalidConn || err == driver.ErrBadConn { //nolint:errorlint // the driver's own, bare
+		if _, network := errors.AsType[*net.OpError](err); network || errors.Is(err, mysql.ErrInvalidConn) || errors.Is(err, driver.ErrBadConn) {
 			return fmt.Errorf("the connection was lost: %w", err)
 		}
 		return err
@@ -193,67 +195,6 @@ func (w *mysqlWire) query(ctx context.Context, calls []Call, r *reader) (err err
 	return w.settle(ctx, err)
 }
 
-// mysqlBulk inserts many rows with each statement. That is all or nothing only in InnoDB, and as strict about nulls as a
-// single insert only in strict mode.
-func mysqlBulk(ctx context.Context, l *Loader) (*bulkPath, error) {
-	c := l.conn
-	table, err := c.catalogue(ctx, "SHOW CREATE TABLE "+l.table)
-	if err != nil || len(table) != 1 || len(table[0]) != 2 {
-		return nil, err
-	}
-	mode, err := c.catalogue(ctx, "SELECT @@sql_mode")
-	if err != nil {
-		return nil, err
-	}
-	definition := table[0][1]
-	atomic := strings.Contains(definition, "ENGINE=InnoDB") && strings.Contains(mode[0][0], "STRICT_")
-	// A load that is tried again row by row would use up generated numbers twice.
-	if !atomic && !l.asText || l.on == Skip && strings.Contains(definition, " AUTO_INCREMENT") {
-		return nil, nil
-	}
-	head := l.insert.parts[0][:len(l.insert.parts[0])-1]
-	return &bulkPath{
-		appendRow: func(dst []byte, columns []*row.Vector, i int) []byte {
-			separator := byte('(')
-			for n, v := range columns {
-				dst, separator = appendLiteral(append(dst, separator), &l.insert.params[n], v, i), ','
-			}
-			return append(dst, ')', ',')
-		},
-		load:  func(ctx context.Context, parts []Load) error { return c.wire.(*mysqlWire).insertMany(ctx, head, parts) },
-		final: !atomic,
-	}, nil
-}
-
-func (w *mysqlWire) insertMany(ctx context.Context, head string, parts []Load) error {
-	if _, err := w.script(ctx, savepoint); err != nil {
-		return err
-	}
-	var err error
-	text := []byte(head)
-	send := func() {
-		if len(text) > len(head) && err == nil {
-			_, err = w.script(ctx, string(text[:len(text)-1]))
-		}
-		text = text[:len(head)]
-	}
-	for _, part := range parts {
-		for i := range part.Len {
-			values := part.text[part.ends[i]:part.ends[i+1]]
-			if len(text)+len(values) > w.mostBytes {
-				send()
-			}
-			text = append(text, values...)
-		}
-	}
-	if send(); IsRefusal(err) {
-		if _, lost := w.script(ctx, undoToSavepoint); lost != nil {
-			return fatal(err)
-		}
-	}
-	return err
-}
-
 func (w *mysqlWire) setLimit(ctx context.Context, limit int64) error {
 	value := "DEFAULT"
 	if w.limit = limit; limit > 0 {
@@ -261,4 +202,15 @@ func (w *mysqlWire) setLimit(ctx context.Context, limit int64) error {
 	}
 	_, err := w.sqlWire.script(ctx, "SET sql_select_limit = "+value)
 	return err
+}
+
+// begin turns off autocommit, which unlike START TRANSACTION outlasts a statement that commits by itself, as TRUNCATE does.
+func (w *mysqlWire) begin(ctx context.Context) error {
+	_, err := w.sqlWire.script(ctx, "SET autocommit = 0")
+	return w.settle(ctx, err)
+}
+
+func (w *mysqlWire) end(ctx context.Context, commit bool) error {
+	_, err := w.sqlWire.script(ctx, endSQL(commit)+"; SET autocommit = 1")
+	return w.settle(ctx, err)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
 // options are JDBC options by their names in lower case. A dialect takes those that it honours or knows to be inert,
@@ -65,13 +66,14 @@ func (o options) duration(name string, unit time.Duration) time.Duration {
 func (o options) inert(names string) { o.take(strings.Fields(names)...) }
 
 func (o options) refusal() error {
-	for _, key := range slices.Sorted(maps.Keys(o)) {
-		if strings.Contains(key, "password") {
-			return run.Unsupportedf("the option %s is not supported", o[key].name)
-		}
-		return run.Unsupportedf("the option %s=%s is not supported", o[key].name, o[key].value)
+	if len(o) == 0 {
+		return nil
 	}
-	return nil
+	key := slices.Min(slices.Collect(maps.Keys(o)))
+	if variables.IsSecret(key) || strings.Contains(key, "password") {
+		return run.Unsupportedf("the option %s is not supported", o[key].name)
+	}
+	return run.Unsupportedf("the option %s=%s is not supported", o[key].name, o[key].value)
 }
 
 // connectTimeout is how long a server has to answer, unless an option says otherwise.

@@ -110,6 +110,9 @@ func (e serverError) Error() string {
 	return strings.ReplaceAll(text, "\n", " ") + " (SQLSTATE " + e.Code + ")"
 }
 
+// fatalClasses are those of SQLSTATE for which no row is to blame: connections, transactions, locks and resources.
+const fatalClasses = "08 25 40 53 55 57 58 XX"
+
 func postgresError(err error) error {
 	failure, ok := errors.AsType[*pgconn.PgError](err)
 	switch {
@@ -117,7 +120,7 @@ func postgresError(err error) error {
 		return nil
 	case !ok:
 		return fmt.Errorf("the connection was lost: %w", err)
-	case failure.Severity == "FATAL" || len(failure.Code) < 2 || strings.Contains("08 25 40 53 55 57 58 XX", failure.Code[:2]):
+	case failure.Severity == "FATAL" || len(failure.Code) < 2 || strings.Contains(fatalClasses, failure.Code[:2]):
 		return serverError{failure}
 	}
 	return &Refusal{serverError{failure}}

@@ -189,7 +189,7 @@ func (w *sqlWire) probe(ctx context.Context, query string, args []any) ([]column
 	for _, probe := range w.probes(strings.TrimSpace(query)) {
 		rows, err := w.conn.QueryContext(ctx, probe, args...)
 		if err == nil {
-			defer rows.Close() //nolint:gocritic // the loop ends here
+			defer rows.Close()
 			return w.columns(rows)
 		}
 		if err = w.classify(ctx, err); !IsRefusal(err) {

@@ -192,10 +192,10 @@ func (w *sqliteWire) forget() {
 func (w *sqliteWire) bind(stmt uintptr, call Call) {
 	size, i := 0, call.Row
 	for n := range call.Statement.params {
-		switch p, v := &call.Statement.params[n], call.Params[n]; {
-		case p.sent == row.String || p.sent == row.Binary:
+		switch p, v := &call.Statement.params[n], call.Params[n]; p.sent {
+		case row.String, row.Binary:
 			size += len(p.text(v, i))
-		case p.sent == row.BigNumber:
+		case row.BigNumber:
 			size += len(p.appendText(nil, v, i, false))
 		}
 	}

@@ -88,7 +88,7 @@ func (s *Statement) Fields(ctx context.Context) (row.Fields, error) {
 	if !errors.Is(err, ErrMustRun) {
 		return fields, err
 	}
-	if !s.conn.inTransaction {
+	if !s.conn.transactional && !s.conn.inTransaction && s.conn.Dialect.Verb(s.text) != "SELECT" {
 		if err := s.conn.Begin(ctx); err != nil {
 			return nil, err
 		}

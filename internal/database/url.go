@@ -13,7 +13,7 @@ import (
 func (d *Definition) readURL(e *element, text string) error {
 	rest, isJDBC := strings.CutPrefix(strings.TrimSpace(text), "jdbc:")
 	if !isJDBC {
-		return errors.New("its URL does not start with jdbc:")
+		return errors.New("its URL is no JDBC URL")
 	}
 	scheme, rest, _ := strings.Cut(strings.TrimPrefix(rest, "jtds:"), ":")
 	if d.Dialect = dialectOfScheme(scheme); d.Dialect == nil {

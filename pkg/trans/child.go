@@ -33,6 +33,7 @@ func (p *Planner) Adopt(t *Transformation, call run.Call, options Options) (*Pla
 	if p.Checking() {
 		return p.checkChild(t, call, options)
 	}
+	options.adopter = p
 	child, err := p.PlanInside(t, call, options)
 	if IsStartError(err) {
 		return nil, StartError(err)
@@ -45,6 +46,9 @@ func (p *Planner) Adopt(t *Transformation, call run.Call, options Options) (*Pla
 	p.OnEnd(func(failed bool) error { return child.end(nil, failed) })
 	return child, nil
 }
+
+// Adopter gives the step of which this one's transformation is a part, or nil.
+func (p *Planner) Adopter() *Planner { return p.plan.options.adopter }
 
 // Writes reports whether any step changes anything outside the run.
 func (plan *Plan) Writes() bool { return slices.ContainsFunc(plan.Planned, (*PlannedStep).Writes) }

@@ -23,6 +23,8 @@ type Options struct {
 	Replace map[string]Step
 	// Context, if set, can cancel what steps ask of servers while they plan.
 	Context context.Context
+
+	adopter *Planner // see Planner.Adopter
 }
 
 // Plan is one run of a transformation, worked out and ready to start.

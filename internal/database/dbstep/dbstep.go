@@ -32,7 +32,14 @@ type sessions struct {
 func Open(p *trans.Planner, name string) *Session { return open(p, name, "") }
 
 func open(p *trans.Planner, name, otherDatabase string) *Session {
-	s := &Session{planner: p, all: trans.Shared[sessions](p, "")}
+	// A mapping is a part of the transformation that calls it, and so of that one's transaction.
+	outermost, owner := p, (*trans.Planner)(nil)
+	for step := p; step != nil; step = step.Adopter() {
+		if outermost = step; strings.EqualFold(step.Transformation().Root.Value("info", "unique_connections"), "Y") {
+			owner = step
+		}
+	}
+	s := &Session{planner: p, all: trans.Shared[sessions](outermost, "")}
 	d, err := database.Find(&p.Call, p.Transformation().Document, name)
 	if err == nil && otherDatabase != "" {
 		d, err = d.WithDatabase(otherDatabase)
@@ -45,8 +52,8 @@ func open(p *trans.Planner, name, otherDatabase string) *Session {
 		s.Conn = database.StandIn(name, err).NewConn()
 		return s
 	}
-	if strings.EqualFold(p.Transformation().Root.Value("info", "unique_connections"), "Y") {
-		s.Conn = s.all.share(p, d)
+	if owner != nil {
+		s.Conn = trans.Shared[sessions](owner, "").share(owner, d)
 	} else {
 		s.Conn = d.NewConn()
 		p.OnEnd(func(bool) error {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,6 +17,7 @@ import (
 	"github.com/gooseneck/gooseneck/internal/steptest"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
+	_ "github.com/gooseneck/gooseneck/pkg/steps/nested"
 	"github.com/gooseneck/gooseneck/pkg/trans"
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
@@ -89,6 +92,21 @@ func TestTransactionalRunUndoesEveryStep(t *testing.T) {
 		}
 		db.Want(t, "SELECT (SELECT count(*) FROM a), (SELECT count(*) FROM b)", "1 | 0")
 	})
+}
+
+func TestMappingSharesTheTransaction(t *testing.T) {
+	db, r := dbtest.New(t, dbtest.PostgreSQL), newRunner(t)
+	db.Exec(t, "CREATE TABLE a (id int)")
+	child := "<transformation>" + db.XML() + flow("ExecSQL|sql=INSERT INTO a VALUES (1)") + "</transformation>"
+	if err := os.WriteFile(filepath.Join(r.Env.Files.WorkingDir, "child.ktr"), []byte(child), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	err := r.run(t.Context(), t, "<info><unique_connections>Y</unique_connections></info>"+db.XML()+
+		flow("Mapping|specification_method=filename|filename=child.ktr", "+TableInput|sql=SELECT 1 / (id - 1) FROM a"))
+	if err == nil || !strings.Contains(err.Error(), "division by zero") {
+		t.Fatalf("the error is %v", err)
+	}
+	db.Want(t, "SELECT count(*) FROM a", "0")
 }
 
 // cutting forwards connections to a server, and cuts each once its client has sent so many bytes.
