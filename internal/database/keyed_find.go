@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -45,6 +46,14 @@ type Found struct {
 
 	parts []row.Batch
 	most  int32
+}
+
+// Refusal gives the error of a key that was refused, or nil.
+func (f *Found) Refusal(key int) error {
+	if n, ok := slices.BinarySearchFunc(f.Refused, key, func(fault row.Fault, key int) int { return fault.Row - key }); ok {
+		return f.Refused[n].Err
+	}
+	return nil
 }
 
 // add takes rows that match the keys of the given numbers.
@@ -146,4 +155,21 @@ func (f *Finder) Scan(ctx context.Context, use func(row.Batch)) error {
 		use(r.Rows)
 		return nil
 	})
+}
+
+// AddLengths gives the String fields of the named columns of a quoted table their declared lengths, where the fields
+// of a result lack them.
+func (c *Conn) AddLengths(ctx context.Context, table string, columns []string, fields row.Fields) error {
+	if c.Dialect.family != "mysql" {
+		return nil
+	}
+	shown, err := c.catalogue(ctx, "SHOW COLUMNS FROM "+table)
+	for n, name := range columns {
+		for _, column := range shown {
+			if _, size, isChar := strings.Cut(column[1], "char("); isChar && strings.EqualFold(column[0], c.Dialect.stored(name)) {
+				_, _ = fmt.Sscan(strings.Replace(size, ")", " ", 1), &fields[n].Length) // an enum may have "char(" in a label
+			}
+		}
+	}
+	return err
 }

@@ -179,8 +179,8 @@ func (c *combinations) round(b row.Batch, keys []int64) (done int, bad row.Fault
 	stored := c.asInteger(found.Rows.Columns[0], &row.Faults{})
 	var missing []int
 	for ; done < end && (c.on == database.Skip || len(bad) == 0); done++ {
-		if len(found.Refused) > 0 && found.Refused[0].Row == done {
-			bad, found.Refused = append(bad, found.Refused[0]), found.Refused[1:]
+		if refusal := found.Refusal(done); refusal != nil {
+			bad.Add(done, "", refusal)
 		} else if j := found.First[done]; j >= 0 && stored.IsNull(int(j)) {
 			bad.Add(done, "", errNoTechnicalKey)
 		} else if j >= 0 {
@@ -237,7 +237,7 @@ func javaHashes(rules *row.Rules, b row.Batch, wanted bool) *row.Vector {
 func javaHash(t row.Type, value row.Value) (hash int32) {
 	switch t {
 	case row.String:
-		return javalib.HashCode(javalib.String(value.Text))
+		return javalib.HashCode(javalib.Text(value.Text))
 	case row.Number:
 		return javalib.HashCode(javalib.Double(value.Float))
 	case row.BigNumber:

@@ -72,7 +72,7 @@ func (s *Lookup) Plan(p *trans.Planner) (engine.Operator, error) {
 			l.list[len(l.list)-1] += " AS " + db.Quote(v.Name) // by which the order may name it
 		}
 	}
-	columns, ok := tableColumns(db, l.table, names)
+	columns, ok := tableColumns(p, db, l.table, names)
 	if !ok {
 		p.OutputUnknown()
 		return nil, nil

@@ -166,7 +166,7 @@ func (d *dimension) planLookups(p *trans.Planner) engine.Operator {
 	for _, c := range d.current.conditions {
 		names = append(names, c.Column)
 	}
-	columns, ok := tableColumns(d.db, d.table, names)
+	columns, ok := tableColumns(p, d.db, d.table, names)
 	if !ok {
 		p.OutputUnknown()
 		return nil

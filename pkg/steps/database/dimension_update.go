@@ -230,8 +230,8 @@ func (u *dimensionUpdater) plan(b row.Batch) (*versionPlan, error) {
 		switch {
 		case trail.Earlier(i) >= 0 || j < 0 && trail.MayHaveAppeared(i):
 			return plan, nil
-		case len(found.Refused) > 0 && found.Refused[0].Row == i:
-			plan.bad = found.Refused[:1]
+		case found.Refusal(i) != nil:
+			plan.bad.Add(i, "", found.Refusal(i))
 		case j < 0:
 			plan.first[i] = 0
 			plan.do(addVersion, i)

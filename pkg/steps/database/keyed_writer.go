@@ -237,14 +237,9 @@ func (w *keyedWriter) decide(s *survey, b row.Batch, asked action, plan *roundPl
 	case len(s.done) == s.trail.Len:
 		return asked, false
 	case !w.looksUp || asked == doInsert:
-	case len(s.found.Refused) > 0 && s.found.Refused[0].Row <= len(s.done):
-		if fault := s.found.Refused[0]; fault.Row == len(s.done) {
-			asked = doNothing
-			plan.bad.Add(i, "", fault.Err)
-		}
-		if s.found.Refused = s.found.Refused[1:]; asked != doNothing {
-			return w.decide(s, b, asked, plan)
-		}
+	case s.found.Refusal(len(s.done)) != nil:
+		asked = doNothing
+		plan.bad.Add(i, "", s.found.Refusal(len(s.done)))
 	default:
 		switch seen := w.see(s); {
 		case !seen.known:

@@ -181,11 +181,15 @@ func (l *lookup) loadAsNeeded(t *engine.Task, w *wholeTable) (matcher, error) {
 }
 
 // tableColumns gives the named columns of a quoted table while planning, or false: see [dbstep.Session.Reach].
-func tableColumns(db *dbstep.Session, table string, names []string) (row.Fields, bool) {
+func tableColumns(p *trans.Planner, db *dbstep.Session, table string, names []string) (row.Fields, bool) {
 	if len(names) == 0 {
 		return nil, db.Reach()
 	}
-	return db.Describe(db.Prepare("SELECT "+db.ColumnList(names)+" FROM "+table+" WHERE 1 = 0", nil))
+	fields, ok := db.Describe(db.Prepare("SELECT "+db.ColumnList(names)+" FROM "+table+" WHERE 1 = 0", nil))
+	if ok {
+		p.Fail(db.AddLengths(p.Context(), table, names, fields))
+	}
+	return fields, ok
 }
 
 // applyKernels gives the batch of the columns that the kernels compute.
