@@ -35,7 +35,7 @@ func NewList(values []Value) Value { return Ref(&list{"ArrayList", values}) }
 
 func (l *list) JavaClass() string     { return l.class }
 func (l *list) String() string        { return bracketed(l.values) }
-func (l *list) hash() int32           { return hashAll(l.values) }
+func (l *list) hash() int32           { return hashAll(Elements(shallow(Ref(l)))) }
 func (l *list) elements() []Value     { return l.values }
 func (l *list) size() int             { return len(l.values) }
 func (l *list) contains(v Value) bool { return l.index(v) >= 0 }
