@@ -58,7 +58,7 @@ func (c *compiler) callOn(at place, owner operand, name string, argNodes []node)
 		return owner
 	}
 	if owner.class.Primitive {
-		at.failf("a %s has no methods", owner.class)
+		at.failf("%s has no methods", owner.class)
 	}
 	overloads := c.methods(owner.class, name)
 	if len(overloads) > 0 && c.anyUnknown(args...) {

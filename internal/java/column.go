@@ -10,7 +10,8 @@ import (
 
 // Fields are what the names in an expression may stand for.
 type Fields interface {
-	// Find gives where the field of exactly that name stands in a batch, and its type.
+	// Find gives where the field of exactly that name stands in a batch, and its type. A negative column is
+	// one of nulls.
 	Find(name string) (column int, t row.Type, found bool)
 	// Missing gives the error for a name that Find lacks, or nil if the fields are not known and it may be one.
 	Missing(name string) error
@@ -35,13 +36,34 @@ func CompileExpression(source string, fields Fields) (*Expression, error) {
 		c.imports = p.imports()
 		tree := p.expression()
 		p.expectEnd()
-		x.result = c.expression(tree)
+		x.result = c.withCopies(tree, p.assigned)
 	})
 	if err != nil {
 		return nil, err
 	}
 	x.slots, x.Writes = c.slots, c.writes
 	return x, nil
+}
+
+// withCopies compiles an expression that assigns to some fields. As in Kettle, that changes only its own copies.
+func (c *compiler) withCopies(tree node, assigned []string) operand {
+	var copies []func(*Machine)
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(assigned))) {
+		if field, found := c.inScope(tree.where(), name); found {
+			slot := c.declare(name, field.class)
+			copies = append(copies, func(m *Machine) { m.locals[slot] = field.eval(m) })
+		}
+	}
+	x := c.expression(tree)
+	if eval := x.eval; copies != nil {
+		x.eval = func(m *Machine) value {
+			for _, copyField := range copies {
+				copyField(m)
+			}
+			return eval(m)
+		}
+	}
+	return x
 }
 
 // Column computes the expression for each row of a batch, as a value of a type. A row for which it throws, or gives

@@ -41,10 +41,10 @@ func (f testFields) Missing(name string) error {
 func drawExpression(t *rapid.T, kind rune, depth int) string {
 	forms := map[rune][]string{
 		'N': {"n", "3", "0L", "2147483647", "(N + N)", "(N - N)", "(N * N)", "(N / N)", "(N % N)", "(N >>> N)", "(N & N)", "(-N)",
-			"(~N)", "((int) (double) X)", "((long) (double) X)", "n.intValue()", "Math.round(X)", "S.length()", "(B ? N : N)", "Long.valueOf(N)"},
+			"(~N)", "((int) (double) X)", "((long) (double) X)", "n.intValue()", "Math.round(X)", "S.length()", "(B ? N : N)", "Long.valueOf(N)", "(B ? null : Long.valueOf(N))"},
 		'X': {"x", "0.5", "0.0", "(-1e300)", "(X + N)", "(X - X)", "(N * X)", "(X / X)", "(X % X)", "(-X)", "Math.floor(X)",
 			"Math.abs(X)", "n.doubleValue()", "(B ? X : N)"},
-		'S': {"s", `"a"`, `""`, `" É "`, "(S + S)", "(S + N)", "(X + S)", "(S + B)", "S.trim()", "S.toUpperCase()", "(B ? S : S)"},
+		'S': {"s", `"a"`, `""`, `" É "`, "(S + S)", "(S + N)", "(X + S)", "(S + B)", "S.trim()", "S.toUpperCase()", "(B ? S : S)", "(B ? S : null)"},
 		'B': {"b", "true", "(n == null)", "(s != null)", "(N < N)", "(X >= N)", "(N == 3)", "(B && B)", "(B || B)", "(!B)", "(B != true)",
 			"S.equals(S)", "S.equals(N)", "S.contains(S)", "(B ? B : B)"},
 	}[kind]

@@ -124,7 +124,7 @@ func (c *compiler) anyUnknown(operands ...operand) bool {
 
 func (c *compiler) unknownAt(at place) operand { return c.standIn(at, c.unknown) }
 
-// standIn gives an operand that is only checked, and never run.
+// standIn gives an operand whose value is the zero of its type.
 func (*compiler) standIn(at place, t *class) operand {
 	return operand{place: at, class: t, eval: func(*Machine) value { return t.Zero() }}
 }
@@ -187,7 +187,7 @@ func (c *compiler) assignable(x operand, to *class) operand {
 		}
 	}
 	if x.class != c.unknown && (!x.class.Fits(to) || x.class == c.library.Void) {
-		x.failf("a %s is given where a %s is needed", x.class, to)
+		x.failf("a value of type %s is given where %s is needed", x.class, to)
 	}
 	return c.convert(x, to)
 }

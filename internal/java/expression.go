@@ -67,7 +67,7 @@ func (c *compiler) effect(n node) operand {
 func (c *compiler) indexed(n *index) (array, position operand) {
 	array = c.expression(n.array)
 	if array.class.Element == nil && array.class != c.unknown {
-		n.failf("a %s is not an array", array.class)
+		n.failf("%s is not an array", array.class)
 	}
 	return array, c.typed(n.position, c.library.Int)
 }
@@ -79,7 +79,7 @@ func (c *compiler) cast(x operand, to *class) operand {
 	case to.Primitive && to.Twin != nil && !from.Primitive:
 		return c.unbox(c.cast(x, to.Twin))
 	case to.Primitive || from.Primitive || !to.Extends(from) && (to.Kind != javalib.KindObject || from.Kind != javalib.KindObject):
-		x.failf("a %s cannot be cast to %s", from, to)
+		x.failf("%s cannot be cast to %s", from, to)
 	}
 	eval, library := x.eval, c.library
 	return operand{place: x.place, class: to, eval: func(m *Machine) value {
@@ -96,7 +96,7 @@ func (c *compiler) conditional(n *conditional) operand {
 	if c.anyUnknown(a, b) {
 		return c.unknownAt(n.place)
 	}
-	t := c.common(a, b)
+	t, thenIsNull, otherwiseIsNull := c.common(a, b), a.class == c.library.Null, b.class == c.library.Null
 	a, b = c.convert(a, t), c.convert(b, t)
 	holds, then, otherwise := test.eval, a.eval, b.eval
 	x := operand{place: n.place, class: t, eval: func(m *Machine) value {
@@ -105,7 +105,14 @@ func (c *compiler) conditional(n *conditional) operand {
 		}
 		return otherwise(m)
 	}}
-	x.lanes = chooseLanes(t.Kind, test.lanes, a.lanes, b.lanes)
+	switch {
+	case thenIsNull:
+		x.lanes = unlessLanes(test.lanes, true, b.lanes)
+	case otherwiseIsNull:
+		x.lanes = unlessLanes(test.lanes, false, a.lanes)
+	default:
+		x.lanes = chooseLanes(t.Kind, test.lanes, a.lanes, b.lanes)
+	}
 	return x
 }
 
@@ -145,7 +152,7 @@ func boxed(t *class) *class {
 
 func (c *compiler) arrayLiteral(n *arrayLiteral, t *class) operand {
 	if t.Element == nil {
-		n.failf("braces make an array, and a %s is needed", t)
+		n.failf("braces make an array, and %s is needed", t)
 	}
 	elements := make([]operand, len(n.elements))
 	for i, element := range n.elements {

@@ -222,6 +222,21 @@ func chooseLanes(kind javalib.Kind, test, then, otherwise lanes) lanes {
 	}
 }
 
+// unlessLanes is a choice between x and a null, which is taken where the test has a given outcome.
+func unlessLanes(test lanes, outcome bool, x lanes) lanes {
+	if test == nil || x == nil {
+		return nil
+	}
+	return func(p *pass) *row.Vector {
+		for i, holds := range test(p).Ints() {
+			if holds != 0 == outcome {
+				p.giveUp(i)
+			}
+		}
+		return x(p)
+	}
+}
+
 func lacksLanes(x operand) bool { return x.lanes == nil || laneType(x.class.Kind) == row.None }
 
 func joinLanes(parts []operand) lanes {

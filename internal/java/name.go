@@ -202,6 +202,9 @@ func scriptField(at place, owner operand, f scriptVariable) location {
 }
 
 func (c *compiler) column(at place, column int, t row.Type) operand {
+	if column < 0 {
+		return c.standIn(at, c.library.FieldClass(t))
+	}
 	return operand{place: at, class: c.library.FieldClass(t), lanes: columnLanes(column, t), eval: func(m *Machine) value {
 		return javalib.FromVector(m.columns[column], m.row)
 	}}
@@ -214,7 +217,7 @@ func (c *compiler) target(n node) location {
 	case *index:
 		array, position := c.indexed(n)
 		if array.class == c.unknown {
-			break
+			return location{operand: array}
 		}
 		// The index is computed after the array is held, so its working slots must lie below that one.
 		c.reserve(c.slots - c.used)
@@ -244,8 +247,9 @@ func (c *compiler) target(n node) location {
 func (c *compiler) assignment(n *assignment) operand {
 	defer c.release(c.used)
 	l := c.target(n.left)
-	if l.store == nil && c.fields != nil {
-		n.refuse("assigning to a field within an expression (== compares)")
+	if c.unknown != nil && l.class == c.unknown {
+		c.expression(n.right)
+		return l.operand
 	} else if l.store == nil {
 		n.failf("what stands before the = cannot be assigned to")
 	}

@@ -46,7 +46,7 @@ func (c *compiler) binary(at place, operator string, a, b operand) operand {
 		x.eval = func(m *Machine) value { return javalib.Bool(javalib.Same(left(m), right(m)) == wanted) }
 	}
 	if x.place = at; x.eval == nil {
-		at.failf("%s does not apply to a %s and a %s", operator, a.class, b.class)
+		at.failf("%s does not apply to the types %s and %s", operator, a.class, b.class)
 	}
 	return c.fold(x, a, b)
 }

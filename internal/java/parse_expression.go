@@ -57,7 +57,7 @@ func (p *parser) expression() node {
 	text, tokens := p.operator()
 	if operator, assigns := strings.CutSuffix(text, "="); assigns && (operator == "" || precedence(operator) > 0) {
 		p.at += tokens
-		return &assignment{binary: binary{at, operator, left, p.expression()}}
+		return p.assignment(binary{at, operator, left, p.expression()}, false)
 	}
 	return left
 }
@@ -78,8 +78,15 @@ func (p *parser) binary(loosest int) node {
 	}
 }
 
-func increment(at place, operator string, target node, givesOld bool) node {
-	return &assignment{binary{at, operator[:1], target, &literal{at, javalib.Int(1)}}, givesOld}
+func (p *parser) assignment(b binary, givesOld bool) node {
+	if s, ok := b.left.(*selector); ok && s.owner == nil {
+		p.assigned = append(p.assigned, s.name)
+	}
+	return &assignment{b, givesOld}
+}
+
+func (p *parser) increment(at place, operator string, target node, givesOld bool) node {
+	return p.assignment(binary{at, operator[:1], target, &literal{at, javalib.Int(1)}}, givesOld)
 }
 
 func (p *parser) unary() node {
@@ -91,7 +98,7 @@ func (p *parser) unary() node {
 		return &unary{at, operator, p.unary()}
 	case "++", "--":
 		p.descend()
-		return increment(at, operator, p.unary(), false)
+		return p.increment(at, operator, p.unary(), false)
 	case "(":
 		if t, ok := p.tryType(); ok && p.accept(")") && (isPrimitive(t.name) || p.startsOperand()) {
 			p.descend()
@@ -120,7 +127,7 @@ func (p *parser) postfix(x node) node {
 			x = &index{at, x, p.expression()}
 			p.expect("]")
 		case p.is("++") || p.is("--"):
-			x = increment(at, p.next().text, x, true)
+			x = p.increment(at, p.next().text, x, true)
 		default:
 			return x
 		}

@@ -12,6 +12,8 @@ type parser struct {
 	tokens []token
 	at     int
 	depth  int
+	// assigned lists the simple names that are assigned to.
+	assigned []string
 }
 
 func newParser(name, text string) *parser { return &parser{source: name, tokens: scan(name, text)} }

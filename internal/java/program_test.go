@@ -81,10 +81,10 @@ func TestCompileErrorsNameTheirLine(t *testing.T) {
 		unsupported bool
 	}{
 		{"{\nint n = 1\nreturn n; }", `line 3 of class Main: expected ";", found return`, false},
-		{"{\nint n = 1L; }", "line 2 of class Main: a long is given where a int is needed", false},
+		{"{\nint n = 1L; }", "line 2 of class Main: a value of type long is given where int is needed", false},
 		{"{ break; }", "this break has no loop", false},
 		{"missing", "missing is not declared", false},
-		{`"a" - 1`, "- does not apply to a String and a int", false},
+		{`"a" - 1`, "- does not apply to the types String and int", false},
 		{`"\d"`, `a backslash is written \\`, false},
 		{"factorial(1.5)", "factorial does not take arguments of the types [double]", false},
 		{"new com.acme.Tool()", "the Java class com.acme.Tool is not supported", true},

@@ -165,7 +165,7 @@ func (c *compiler) forEach(n *forEach, label string) statement {
 	element := over.class.Element
 	if element == nil {
 		if element = c.library.Object; !over.class.Extends(c.library.Must("Iterable")) {
-			n.failf("a %s is neither an array nor a collection", over.class)
+			n.failf("%s is neither an array nor a collection", over.class)
 		}
 	}
 	slot := c.declare(n.variable.name, declared)
@@ -234,7 +234,7 @@ func (c *compiler) jump(n *jump) statement {
 	case n.keyword == "return" && c.result == c.library.Void:
 		return func(*Machine) flow { return returns }
 	case n.keyword == "return":
-		n.failf("the method must return a %s", c.result)
+		n.failf("the method must return a value of type %s", c.result)
 	}
 	for _, t := range slices.Backward(c.targets) {
 		if n.label != "" && t.label != n.label {

@@ -3,6 +3,7 @@ package javalib
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
@@ -209,6 +210,13 @@ func calendarMembers() []Member {
 			{"int getWeekYear()", func(a Args) Value {
 				year, _ := self(a).weeks.Week(self(a).zone.EpochDay(self(a).time()))
 				return Int(year)
+			}},
+			{"static int SHORT", Constant(Int(1))}, {"static int LONG", Constant(Int(2))},
+			{"String getDisplayName(int, int, Locale)", func(a Args) Value {
+				letters := map[int]string{fieldEra: "G", fieldMonth: "M", fieldWeekday: "E", fieldHalfDay: "a"}[a.Int(1)]
+				options := mask.DateOptions{Locale: a.Text(3), Zone: self(a).zone.Location()}
+				name := a.dateMask(dateKey{strings.Repeat(letters, 3+a.Int(2)/2&1), options}).Append(nil, self(a).time(), 0)
+				return TextIf(string(name), letters != "")
 			}},
 			{"int getActualMinimum/getMinimum(int)", func(a Args) Value { return Int(min(self(a).bounds(a.Int(1)))) }},
 			{"int getActualMaximum(int)", func(a Args) Value { return Int(max(self(a).bounds(a.Int(1)))) }},

@@ -101,6 +101,7 @@ func exceptionClasses() []Definition {
 		{"java.io.UnsupportedEncodingException", "IOException"},
 		{"java.text.ParseException", "Exception"}, {"java.sql.SQLException", "Exception"},
 		{"java.security.NoSuchAlgorithmException", "Exception"}, {"java.security.InvalidKeyException", "Exception"},
+		{jsonParseException, "Exception"},
 		{"org.pentaho.di.core.exception.KettleException", "Exception"},
 		{"org.pentaho.di.core.exception.KettleStepException", "KettleException"},
 		{"org.pentaho.di.core.exception.KettleValueException", "KettleException"},

@@ -1,23 +1,20 @@
 package javalib
 
 import (
-	"bufio"
-	"bytes"
+	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gooseneck/gooseneck/pkg/files"
 )
 
-// file is a File, under the name that the script gave.
-type file struct{ name string }
+// file is a File, a Path or a FileObject, under the name that the script gave.
+type file struct{ class, name string }
 
-func (*file) JavaClass() string         { return "File" }
+func (f *file) JavaClass() string       { return f.class }
 func (f *file) String() string          { return f.name }
 func (f *file) identity() any           { return *f }
 func (f *file) hash() int32             { return hashText(f.name) ^ 1234321 }
@@ -30,7 +27,7 @@ func newFile(name string) Value {
 	if len(name) > 1 {
 		name = strings.TrimSuffix(name, "/")
 	}
-	return Ref(&file{name})
+	return Ref(&file{"File", name})
 }
 
 // path reads a File or a file's name.
@@ -71,6 +68,7 @@ func fileMembers() []Member {
 		{"new(String|This, String)", func(a Args) Value { return newFile(a.TextOr(0, ".") + "/" + a.Text(1)) }},
 		{"static String separator", Constant(Text(string(filepath.Separator)))},
 		{"static char separatorChar", Constant(Char(filepath.Separator))},
+		{"Path toPath()", func(a Args) Value { return Ref(&file{"Path", a.Text(0)}) }},
 		{"String getPath()", valueOf}, {"String getParent()", parent},
 		{"String getName()", func(a Args) Value { return Text(path.Base(filepath.ToSlash(a.Text(0)))) }},
 		{"This getParentFile()", func(a Args) Value {
@@ -81,7 +79,7 @@ func fileMembers() []Member {
 		}},
 		{"String getAbsolutePath/getCanonicalPath()", func(a Args) Value { return Text(a.path(0).String()) }},
 		{"This getAbsoluteFile/getCanonicalFile()", func(a Args) Value { return newFile(a.path(0).String()) }},
-		{"boolean exists()", func(a Args) Value { return Bool(a.Text(0) != "" && a.path(0).Exists()) }},
+		{"boolean exists()", exists},
 		{"boolean isDirectory()", func(a Args) Value { return Bool(a.path(0).IsDir()) }},
 		{"boolean isFile()", func(a Args) Value { return Bool(a.path(0).Exists() && !a.path(0).IsDir()) }},
 		{"boolean canRead()", func(a Args) Value { return Bool(a.path(0).Readable()) }},
@@ -90,7 +88,7 @@ func fileMembers() []Member {
 		{"long lastModified()", stat(func(info fs.FileInfo) int64 { return info.ModTime().UnixMilli() })},
 		{"String[] list()", listing("String", func(_ Args, name string) Value { return Text(name) })},
 		{"File[] listFiles()", listing("File", func(a Args, name string) Value { return newFile(a.Text(0) + "/" + name) })},
-		{"writes boolean delete()", func(a Args) Value { return Bool(a.path(0).Remove() == nil) }},
+		{"writes boolean delete()", deleteFile},
 		{"writes boolean renameTo(This)", func(a Args) Value { return Bool(a.path(0).Rename(a.context(), a.path(1)) == nil) }},
 		{"writes boolean mkdirs()", func(a Args) Value { return Bool(!a.path(0).Exists() && a.path(0).MkdirAll() == nil) }},
 		{"writes boolean mkdir()", func(a Args) Value {
@@ -135,189 +133,60 @@ func fileUtilsMembers() []Member {
 	}
 }
 
-// stream is any stream, reader or writer. One that wraps another passes its bytes through.
-type stream struct {
-	class   string
-	inner   *stream
-	charset string
-	console bool // it is System.out
+func exists(a Args) Value     { return Bool(a.Text(0) != "" && a.path(0).Exists()) }
+func deleteFile(a Args) Value { return Bool(a.path(0).Remove() == nil) }
 
-	reader *bufio.Reader
-	input  *files.Input
-	output *files.Output
-	memory *bytes.Buffer
-	closed bool
-}
-
-func (s *stream) JavaClass() string { return s.class }
-
-func (s *stream) String() string {
-	if s.memory == nil {
-		return s.class
-	}
-	return decode(s.memory.Bytes(), "").Text()
-}
-
-func (s *stream) write(e *Env, data []byte) {
-	switch {
-	case s.closed:
-		Throw("IOException", "Stream closed")
-	case s.inner != nil:
-		s.inner.write(e, data)
-	case s.console:
-		e.print(string(data))
-	case s.memory != nil:
-		s.memory.Write(data)
-		checkLength(s.memory.Len())
-	default:
-		_, err := s.output.Write(data)
-		throwAs("IOException", err)
-	}
-}
-
-func (s *stream) finish(keep bool) error {
-	switch {
-	case s.inner != nil:
-		return s.inner.finish(keep)
-	case s.closed || s.input == nil && s.output == nil:
-		return nil
-	}
-	s.closed = true
-	if s.input != nil {
-		return s.input.Close()
-	}
-	defer s.output.Discard()
-	if keep {
-		return s.output.Commit()
-	}
-	return nil
-}
-
-func (e *Env) opened(s *stream, err error) Value {
-	throwAs("FileNotFoundException", err)
-	e.open = append(slices.DeleteFunc(e.open, func(s *stream) bool { return s.closed }), s)
-	return Ref(s)
-}
-
-func (a Args) stream(n int) *stream { return To[*stream](a.Values[n]) }
-
-func closeableMembers() []Member {
-	return []Member{{"void close()", Void(func(a Args) { throwAs("IOException", a.stream(0).finish(true)) })}}
-}
-
-// streamConstructors declares how the classes of java.io open a file or memory, or wrap another stream.
-func streamConstructors(class string, signatures ...string) func() []Member {
-	writes := strings.HasSuffix(class, "Writer") || strings.HasSuffix(class, "OutputStream") || class == "PrintStream"
-	construct := func(a Args) Value {
-		s := &stream{class: class}
-		if a.Has(1) && !a.Values[1].Kind().IsNumeric() && a.Values[1].Kind() != KindBoolean {
-			s.charset = lookUpCharset(a.Text(1)).String()
-		}
-		if !a.Has(0) {
-			s.memory = new(bytes.Buffer)
-			return Ref(s)
-		}
-		var err error
-		switch inner, wraps := a.Values[0].ref.(*stream); {
-		case wraps && writes:
-			s.inner, s.charset = inner, s.charset+inner.charset
-		case wraps:
-			s.inner, s.reader = inner, bufio.NewReader(lookUpCharset(s.charset).Reader(inner.reader))
-			if s.charset == "" {
-				s.reader = inner.reader
-			}
-		case class == "ByteArrayInputStream" || class == "StringReader":
-			s.reader = bufio.NewReader(bytes.NewReader(a.data(0)))
-		case writes:
-			s.output, err = a.path(0).Create(files.WriteOptions{Append: s.charset == "" && a.Bool(1)})
-			return a.opened(s, err)
-		default:
-			s.input, err = a.path(0).Open()
-			s.reader = bufio.NewReader(s.input)
-			return a.opened(s, err)
-		}
-		return Ref(s)
-	}
-	return func() (members []Member) {
-		for _, signature := range signatures {
-			members = append(members, Member{signature, construct})
-		}
-		return members
-	}
-}
-
-// ended reports the end of a stream, and throws for any other error.
-func ended(err error) bool {
-	if !errors.Is(err, io.EOF) {
-		throwAs("IOException", err)
-	}
-	return err != nil
-}
-
-func inputStreamMembers() []Member {
+func pathMembers() []Member {
 	return []Member{
-		{"int read()", func(a Args) Value {
-			if b, err := a.stream(0).reader.ReadByte(); !ended(err) {
-				return Int(int(b))
-			}
-			return Int(-1)
-		}},
-		{"int read(byte[], int?, int?)", func(a Args) Value {
-			n, err := io.ReadFull(a.stream(0).reader, a.byteRange(1))
-			if n == 0 && ended(err) {
-				return Int(-1)
-			}
-			return Int(n)
-		}},
+		{"File toFile()", func(a Args) Value { return newFile(a.Text(0)) }},
+		{"This getFileName()", func(a Args) Value { return Ref(&file{"Path", a.path(0).Base()}) }},
 	}
 }
 
-func readerMembers() []Member {
-	return []Member{{"String readLine()", func(a Args) Value {
-		var line []byte
-		for {
-			part, more, err := a.stream(0).reader.ReadLine()
-			if ended(err) && line == nil {
-				return Value{}
-			}
-			if line = append(line, part...); !more {
-				return decode(line, "")
-			}
-			checkLength(len(line))
-		}
+func pathsMembers() []Member {
+	return []Member{{"static Path get(String, String...)", func(a Args) Value {
+		name := join(append([]Value{a.Values[0]}, a.Array(1).Values...), "/", "")
+		return Ref(&file{"Path", newFile(name.Text()).String()})
 	}}}
 }
 
-func outputStreamMembers() []Member {
-	return []Member{
-		{"void write(byte[], int?, int?)", Void(func(a Args) { a.stream(0).write(a.Env, a.byteRange(1)) })},
-		{"void write(int)", Void(func(a Args) { a.stream(0).write(a.Env, []byte{byte(a.Int(1))}) })},
-		{"void flush()", Constant(Value{})},
-	}
-}
-
-func byteArrayOutputMembers() []Member {
-	return append(streamConstructors("ByteArrayOutputStream", "new()")(),
-		Member{"byte[] toByteArray()", func(a Args) Value { return Bytes(bytes.Clone(a.stream(0).memory.Bytes())) }},
-		Member{"String toString(String)", func(a Args) Value { return decode(a.stream(0).memory.Bytes(), a.Text(1)) }})
-}
-
-// writerMembers serve every Writer, and PrintStream.
-func writerMembers() []Member {
-	const anything = "Object|boolean|char|int|long|float|double"
-	write := func(text func(a Args) string) func(Args) Value {
+func filesMembers() []Member {
+	transfer := func(do func(from files.Path, ctx context.Context, to files.Path) error) func(Args) Value {
 		return func(a Args) Value {
-			s := a.stream(0)
-			s.write(a.Env, bytes.TrimPrefix(encode(text(a), s.charset), lookUpCharset(s.charset).Mark()))
-			return a.Values[0]
+			if a.Array(2).Len() == 0 && a.path(1).Exists() {
+				Throw("IOException", "%s exists already", a.Text(1))
+			}
+			throwAs("IOException", do(a.path(0), a.context(), a.path(1)))
+			return a.Values[1]
 		}
 	}
 	return []Member{
-		{"This write/append(CharSequence|int)", write(func(a Args) string { return sought(a.Values[1]) })},
-		{"void print(" + anything + ")", write(func(a Args) string { return a.Values[1].String() })},
-		{"void println(" + anything + ")", write(func(a Args) string { return a.Values[1].String() + "\n" })},
-		{"void println/newLine()", write(func(Args) string { return "\n" })},
-		{"This printf/format(String, Object...)", write(func(a Args) string { return a.format("", a.Text(1), a.Values[2]).Text() })},
-		{"void flush()", Constant(Value{})},
+		{"static boolean exists(Path)", exists},
+		{"static byte[] readAllBytes(Path)", func(a Args) Value { return Bytes(readFile(a.path(0))) }},
+		{"static writes Path copy(Path, Path, StandardCopyOption...)", transfer(files.Path.CopyTo)},
+		{"static writes Path move(Path, Path, StandardCopyOption...)", transfer(files.Path.Rename)},
+		{"static writes void write(Path, byte[])", Void(func(a Args) { writeFile(a.path(0), a.Bytes(1), files.WriteOptions{}) })},
+		{"static writes void delete(Path)", Void(func(a Args) { throwAs("IOException", a.path(0).Remove()) })},
+		{"static writes boolean deleteIfExists(Path)", deleteFile},
+		{"static writes void createDirectories(Path)", Void(func(a Args) { throwAs("IOException", a.path(0).MkdirAll()) })},
+	}
+}
+
+func fileObjectMembers() []Member {
+	return []Member{{"boolean exists()", exists}, {"writes boolean delete()", deleteFile}, {"void close()", Constant(Value{})}}
+}
+
+func vfsMembers() []Member {
+	write := opener("FileOutputStream")
+	return []Member{
+		{"static FileObject getFileObject(String, Object?)", func(a Args) Value { return Ref(&file{"FileObject", a.path(0).URL()}) }},
+		{"static boolean fileExists(String, Object?)", exists},
+		{"static String getFilename(FileObject)", func(a Args) Value { return Text(a.path(0).String()) }},
+		{"static String getTextFileContent(String, String)", func(a Args) Value { return decode(readFile(a.path(0)), a.Text(1)) }},
+		{"static InputStream getInputStream(String|FileObject)", opener("FileInputStream")},
+		{"static writes OutputStream getOutputStream(String|FileObject, boolean)", func(a Args) Value {
+			throwAs("KettleFileException", a.path(0).Dir().MkdirAll())
+			return write(a)
+		}},
 	}
 }

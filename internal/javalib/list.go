@@ -34,12 +34,18 @@ type list struct {
 func NewList(values []Value) Value { return Ref(&list{"ArrayList", values}) }
 
 func (l *list) JavaClass() string     { return l.class }
-func (l *list) String() string        { return bracketed(l.values) }
 func (l *list) hash() int32           { return hashAll(Elements(shallow(Ref(l)))) }
 func (l *list) elements() []Value     { return l.values }
 func (l *list) size() int             { return len(l.values) }
 func (l *list) contains(v Value) bool { return l.index(v) >= 0 }
 func (l *list) clear()                { l.values = nil }
+
+func (l *list) String() string {
+	if l.class == jsonArray {
+		return jsonText(Ref(l))
+	}
+	return bracketed(l.values)
+}
 
 func (l *list) index(v Value) int {
 	return slices.IndexFunc(l.values, func(element Value) bool { return Equal(element, v) })
@@ -58,11 +64,13 @@ func (l *list) identity() any {
 	return chain
 }
 
+const maxCollectionDepth = 200
+
 // shallow throws for a collection that holds itself, which has no text and no hash.
 func shallow(v Value) Value {
 	var descend func(v Value, depth int)
 	descend = func(v Value, depth int) {
-		if depth > 100 {
+		if depth > maxCollectionDepth {
 			Throw("StackOverflowError", "a collection holds itself")
 		}
 		switch ref := v.ref.(type) {
@@ -306,6 +314,10 @@ func collectionsMembers() []Member {
 		{"static Object max(Collection, Comparator?)", extreme(slices.MaxFunc)},
 		{"static Object min(Collection, Comparator?)", extreme(slices.MinFunc)},
 		{"static boolean addAll(Collection, Object...)", func(a Args) Value { return changeEach(a.Array(1).Values, To[collection](a.Values[0]).add) }},
+		{"static ArrayList list(Iterator)", func(a Args) Value {
+			it := To[*iterator](a.Values[0])
+			return NewList(slices.Clone(it.values[it.next:]))
+		}},
 		{"static List emptyList()", func(Args) Value { return NewList(nil) }},
 		{"static List singletonList(Object)", func(a Args) Value { return NewList(slices.Clone(a.Values)) }},
 		{"static List unmodifiableList/synchronizedList(List)", First},

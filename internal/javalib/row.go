@@ -250,7 +250,7 @@ func rowMetaMembers() []Member {
 				return Text("[" + join(texts, "], [", "null").Text() + "]")
 			}},
 			{"Object[] cloneRow(Object[])", func(a Args) Value { return Ref(a.Array(1).Copy(0, a.Array(1).Len())) }},
-			{"This clone()", First},
+			{"This clone()", func(a Args) Value { return Ref(new(*self(a))) }},
 		})
 }
 

@@ -30,6 +30,13 @@ func systemMembers() []Member {
 			a.Run.Env.Global.Set(strings.Clone(a.Text(0)), strings.Clone(a.Text(1)), variables.Script)
 			return old
 		}},
+		{"static Properties getProperties()", func(a Args) Value {
+			properties := newTable("Properties", a, 0)
+			for name, value := range a.Run.Env.Global.All() {
+				properties.put(Text(name), Text(value))
+			}
+			return Ref(properties)
+		}},
 		{"static void gc()", Constant(Value{})},
 		{"static void arraycopy(Object, int, Object, int, int)", Void(func(a Args) {
 			from, start, to, at, n := a.Array(0), a.Int(1), a.Array(2), a.Int(3), a.Int(4)
@@ -48,6 +55,16 @@ func property(a Args) Value {
 		return TextIf(value, ok)
 	}
 	return a.Values[1]
+}
+
+func propertiesMembers() []Member {
+	names := func(a Args) *view { return &view{a.table(0), keys} }
+	return append(mapConstructors("Properties")(), []Member{
+		{"String getProperty(String, String?)", func(a Args) Value { return a.table(0).get(a.Values[1], TextIf(a.TextOr(2, ""), a.Has(2))) }},
+		{"Object setProperty(String, String)", func(a Args) Value { return a.table(0).put(a.Values[1], a.Values[2]) }},
+		{"Set stringPropertyNames()", func(a Args) Value { return Ref(names(a)) }},
+		{"Iterator propertyNames/keys()", func(a Args) Value { return Ref(&iterator{values: names(a).elements()}) }},
+	}...)
 }
 
 func threadMembers() []Member {

@@ -29,6 +29,9 @@ func (e *entry) String() string  { return e.key.String() + "=" + shallow(e.value
 func (t *table) JavaClass() string { return t.class }
 
 func (t *table) String() string {
+	if t.class == jsonObject {
+		return jsonText(Ref(t))
+	}
 	text := bracketed((&view{t, entries}).elements())
 	return "{" + text[1:len(text)-1] + "}"
 }

@@ -118,8 +118,7 @@ type classRun struct {
 	outputs   []*rowSet // the ordinary hops as one, or else each by itself
 	turn      int       // the output that gets the next row
 	fields    row.Fields
-	meta      *javalib.RowMeta // of the output
-	infoMeta  *javalib.RowMeta
+	data      stepData
 	cells     []row.Value
 	written   int64
 	errors    int64
@@ -141,7 +140,7 @@ func (c *classRun) planRows() {
 	if len(c.infos) > 0 {
 		infoFields = c.infos[0].in.Fields()
 	}
-	c.input, c.infoMeta = newReader(p, "", p.Input()), javalib.NewRowMeta(infoFields, p.Rules)
+	c.input = newReader(p, "", p.Input())
 	if !s.Clear {
 		c.fields = slices.Clone(p.Input().Fields())
 		for n := range c.fields {
@@ -154,7 +153,8 @@ func (c *classRun) planRows() {
 		c.fields = c.fields.With(field)
 	}
 	p.Output(c.fields)
-	c.meta = javalib.NewRowMeta(c.fields, p.Rules)
+	c.data.declared = javalib.NewRowMeta(c.fields, p.Rules)
+	c.data.metas = [...]*javalib.RowMeta{c.input.meta, c.data.declared, javalib.NewRowMeta(infoFields, p.Rules)}
 	for _, name := range p.NextSteps() {
 		if s.mentions("putRowTo") && name != p.ErrorStep() {
 			c.outputs = append(c.outputs, &rowSet{step: name, outlet: p.Target(name)})
@@ -166,7 +166,7 @@ func (c *classRun) planRows() {
 }
 
 func (c *classRun) call(entry *java.Entry) (bool, error) {
-	result, err := c.machine.Call(entry, javalib.Ref(&stepData{c}), javalib.Ref(&stepData{c}))
+	result, err := c.machine.Call(entry, javalib.Ref(&c.data), javalib.Ref(&c.data))
 	return result.Bool(), err
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
-	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
 // classHost is the part of Kettle that a Java class sees.
@@ -30,7 +29,7 @@ var classHost = sync.OnceValue(func() java.Host {
 			javalib.Definition{Name: di + "core.logging.LogChannelInterface", Members: logMembers},
 			javalib.Definition{Name: di + "trans.Trans " + di + "trans.TransMeta " + di + "job.Job", Supers: "VariableSpace", Members: frameMembers},
 			javalib.Definition{Name: di + "core.RowSet", Members: rowSetMembers},
-			javalib.Definition{Name: di + "trans.step.StepMetaInterface " + own + "UserDefinedJavaClassMeta"},
+			javalib.Definition{Name: di + "trans.step.StepMetaInterface " + own + "UserDefinedJavaClassMeta", Members: stepMetaMembers},
 			javalib.Definition{
 				Name: di + "trans.step.StepDataInterface " + own + "UserDefinedJavaClassData", Supers: "StepMetaInterface",
 				Members: stepDataMembers,
@@ -87,7 +86,7 @@ func classRowMembers() []javalib.Member {
 		}),
 		stepMember("RowMetaInterface getInputRowMeta()", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Ref(c.input.meta) }),
 		stepMember("FieldHelper get(Fields, String)", func(c *classRun, a javalib.Args) javalib.Value {
-			return newFieldHelper([...]*javalib.RowMeta{c.input.meta, c.meta, c.infoMeta}[javalib.Ordinal(a.Values[1])], a.Text(2))
+			return c.data.helper(javalib.Ordinal(a.Values[1]), a.Text(2))
 		}),
 		stepMember("RowSet findInputRowSet(String)", func(c *classRun, a javalib.Args) javalib.Value {
 			if slices.Contains(c.input.in.From, a.Text(1)) {
@@ -133,7 +132,7 @@ func classStateMembers() []javalib.Member {
 		member("void dispose/disposeImpl(StepMetaInterface, StepDataInterface)", nothing),
 		member("void setOutputDone/setOutputDoneImpl()", nothing),
 		member("boolean checkFeedback(long)", func(a javalib.Args) javalib.Value { return javalib.Bool(a.Long(1) > 0 && a.Long(1)%50_000 == 0) }),
-		stepMember("StepDataInterface data/meta", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Ref(&stepData{c}) }),
+		stepMember("StepDataInterface data/meta", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Ref(&c.data) }),
 		stepMember("String getParameter(String)", func(c *classRun, a javalib.Args) javalib.Value {
 			for _, parameter := range slices.Backward(c.settings.Parameters) {
 				if parameter.Tag == a.Values[1].Text() {
@@ -195,16 +194,41 @@ func logMembers() []javalib.Member {
 }
 
 // stepData stands for both the step's meta and its data.
-type stepData struct{ *classRun }
+type stepData struct {
+	declared *javalib.RowMeta    // the step's output
+	metas    [3]*javalib.RowMeta // for Fields.In, Out and Info
+	helpers  [3]map[string]javalib.Value
+}
 
 func (*stepData) JavaClass() string { return "StepDataInterface" }
 
-func stepDataMembers() []javalib.Member {
-	self := func(a javalib.Args) *stepData { return javalib.To[*stepData](a.Values[0]) }
-	return []javalib.Member{
-		member("RowMetaInterface inputRowMeta", func(a javalib.Args) javalib.Value { return javalib.Ref(self(a).input.meta) }),
-		member("RowMetaInterface outputRowMeta", func(a javalib.Args) javalib.Value { return javalib.Ref(self(a).meta) }),
+func (d *stepData) helper(kind int, name string) javalib.Value {
+	helper, known := d.helpers[kind][name]
+	if !known {
+		if helper = newFieldHelper(d.metas[kind], name); d.helpers[kind] == nil {
+			d.helpers[kind] = map[string]javalib.Value{}
+		}
+		d.helpers[kind][strings.Clone(name)] = helper
 	}
+	return helper
+}
+
+func stepMetaMembers() []javalib.Member {
+	return []javalib.Member{
+		member("void getFields(RowMetaInterface, String, Object, Object, Object, Object?, Object?)", javalib.Void(func(a javalib.Args) {
+			*rowMetaAt(a, 1) = *javalib.To[*stepData](a.Values[0]).declared
+		})),
+	}
+}
+
+func stepDataMembers() (members []javalib.Member) {
+	for kind, name := range []string{"inputRowMeta", "outputRowMeta"} {
+		at := func(a javalib.Args) **javalib.RowMeta { return &javalib.To[*stepData](a.Values[0]).metas[kind] }
+		members = append(members,
+			member("RowMetaInterface "+name, func(a javalib.Args) javalib.Value { return javalib.Ref(*at(a)) }),
+			member("void "+name+"=(RowMetaInterface)", javalib.Void(func(a javalib.Args) { *at(a) = rowMetaAt(a, 1) })))
+	}
+	return members
 }
 
 func rowSetMembers() []javalib.Member {
@@ -240,72 +264,4 @@ func fieldHelperMembers() []javalib.Member {
 		member("ValueMetaInterface getValueMeta()", func(a javalib.Args) javalib.Value { return javalib.Ref(self(a).meta) }),
 		member("int indexOfValue()", func(a javalib.Args) javalib.Value { return javalib.Int(self(a).index) }),
 	)
-}
-
-// runFrame is a running transformation or job.
-type runFrame struct{ *run.Frame }
-
-func (*runFrame) JavaClass() string { return "Trans" }
-
-func frameObject(frame *run.Frame) javalib.Value {
-	if frame == nil {
-		return javalib.Value{}
-	}
-	return javalib.Ref(&runFrame{frame})
-}
-
-func frameMembers() []javalib.Member {
-	self := func(a javalib.Args) *runFrame { return javalib.To[*runFrame](a.Values[0]) }
-	parent := func(isJob bool) func(javalib.Args) javalib.Value {
-		return func(a javalib.Args) javalib.Value {
-			if caller := self(a).Caller; caller != nil && caller.IsJob == isJob {
-				return frameObject(caller)
-			}
-			return javalib.Value{}
-		}
-	}
-	return []javalib.Member{
-		member("String getName/getJobname()", func(a javalib.Args) javalib.Value { return javalib.Text(self(a).Name) }),
-		member("String getFilename()", func(a javalib.Args) javalib.Value { return javalib.Text(self(a).Source.Path.String()) }),
-		member("This getTransMeta/getJobMeta()", javalib.First),
-		member("This getParentJob()", parent(true)), member("This getParentTrans()", parent(false)),
-	}
-}
-
-func expand(vars *variables.Scope, text javalib.Value) javalib.Value {
-	expanded, err := vars.Expand(text.Text())
-	javalib.Raise(err)
-	return javalib.TextIf(expanded, !text.IsNull())
-}
-
-func variableSpaceMembers() []javalib.Member {
-	vars := func(a javalib.Args) *variables.Scope {
-		if frame, ok := a.Values[0].Object().(*runFrame); ok {
-			return frame.Vars
-		}
-		return classOf(a).p.Vars
-	}
-	return []javalib.Member{
-		member("String getVariable(String, String?)", func(a javalib.Args) javalib.Value {
-			if value, ok := vars(a).Get(a.Text(1)); ok || !a.Has(2) {
-				return javalib.TextIf(value, ok)
-			}
-			return a.Values[2]
-		}),
-		member("void setVariable(String, String)", javalib.Void(func(a javalib.Args) {
-			if name := strings.Clone(a.Text(1)); a.Values[2].IsNull() {
-				vars(a).Unset(name)
-			} else {
-				vars(a).Set(name, strings.Clone(a.Text(2)), variables.Script)
-			}
-		})),
-		member("String environmentSubstitute(String)", func(a javalib.Args) javalib.Value { return expand(vars(a), a.Values[1]) }),
-		member("String[] listVariables()", func(a javalib.Args) javalib.Value {
-			var names []string
-			for name := range vars(a).All() {
-				names = append(names, name)
-			}
-			return javalib.Texts(names)
-		}),
-	}
 }

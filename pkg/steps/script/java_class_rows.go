@@ -75,7 +75,7 @@ func (c *classRun) values(meta *javalib.RowMeta, array *javalib.Array, fields ro
 	c.cells = c.cells[:0]
 	for n := range min(len(meta.Fields), len(fields), len(array.Values)) {
 		f := &fields[n]
-		if given := meta.Fields[n]; meta != c.meta && !given.Is(f.Name) {
+		if given := meta.Fields[n]; given.Name != f.Name && !given.Is(f.Name) {
 			javalib.Raise(run.Unsupportedf("a row has the field %q where the step declares %q: list its fields in the step", given.Name, f.Name))
 		}
 		value, err := javalib.ToField(f.Type, array.Values[n])

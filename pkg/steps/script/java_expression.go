@@ -34,7 +34,7 @@ func init() { trans.Register[JavaExpression]("Janino", "User defined Java expres
 func (s *JavaExpression) Plan(p *trans.Planner) (engine.Operator, error) {
 	p.ErrorCode("UJE001")
 	e, rejects := p.Edit(), p.HasErrorHop()
-	for _, f := range s.Formulas {
+	for n, f := range s.Formulas {
 		if f.Name == "" && f.Replace == "" {
 			p.Fail(run.Definite(fmt.Errorf("the expression %s has no field's name", row.Quote(f.Source))))
 		}
@@ -47,15 +47,15 @@ func (s *JavaExpression) Plan(p *trans.Planner) (engine.Operator, error) {
 			out.Name, out.Origin = old.Name, ""
 		}
 		out.Length, out.Precision, out.Cuts = f.Length, f.Precision, f.Length > 0
-		kernel, err := javaKernel(p, e.Columns, f.Source, out.Type)
+		kernel, err := javaKernel(p, s.visible(e.Columns, n), f.Source, out.Type)
 		if err != nil {
 			p.Fail(fmt.Errorf("field %q: %w", out.Name, err))
 		}
 		named := func(b row.Batch, bad *row.Faults) *row.Vector {
 			before := len(*bad)
 			result := kernel(b, bad)
-			for n := before; n < len(*bad) && !rejects; n++ {
-				(*bad)[n].Field = out.Name // Kettle's error rows name no field, but a message should
+			for i := before; i < len(*bad) && !rejects; i++ {
+				(*bad)[i].Field = out.Name // Kettle's error rows name no field, but a message should
 			}
 			return result
 		}
@@ -66,6 +66,17 @@ func (s *JavaExpression) Plan(p *trans.Planner) (engine.Operator, error) {
 		}
 	}
 	return e.Operator(), nil
+}
+
+// visible gives the columns that formula n sees. As in Kettle, the new fields that are still to come are null.
+func (s *JavaExpression) visible(columns trans.Columns, n int) trans.Columns {
+	columns = slices.Clone(columns)
+	for _, f := range s.Formulas[n:] {
+		if f.Replace == "" {
+			columns = append(columns, trans.Column{Field: row.NewField(f.Name, f.Type), Index: -1})
+		}
+	}
+	return columns
 }
 
 // javaKernel compiles an expression over some columns of the main input, or computed from it.
@@ -110,7 +121,10 @@ func (f javaFields) Find(name string) (column int, t row.Type, found bool) {
 	if n < 0 || !f.in.FieldsKnown() {
 		return 0, row.None, false
 	}
-	c := f.in.Bind(f.columns[n])
+	c := f.columns[n]
+	if c.Index >= 0 {
+		f.in.Bind(c)
+	}
 	return c.Index, c.Type, true
 }
 
