@@ -206,7 +206,7 @@ func TestIntervalAndCancellation(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	var group sync.WaitGroup
 	group.Go(func() { _, _ = j.Run(ctx, call) })
-	for db.Rows(t, "SELECT STATUS FROM job_log") != `"running"` && ctx.Err() == nil {
+	for db.Rows(t, "SELECT count(*) FROM job_log WHERE STATUS = 'running'") != "1" && ctx.Err() == nil {
 		time.Sleep(10 * time.Millisecond)
 	}
 	if ctx.Err() != nil {

@@ -64,7 +64,13 @@ func TestSQL(t *testing.T) {
 	}, added, `"cat"`}, dbCase{jobtest.Case{
 		Name: "a failure ends the script", WantErr: "statement 2 of 3 (INSERT)",
 		Settings: tags("sql", "INSERT INTO pets VALUES (3, 'cat'); INSERT INTO pets VALUES (1, 'twin'); INSERT INTO pets VALUES (4, 'dog')"),
-	}, added, `"cat"`}, dbCase{Case: jobtest.Case{
+	}, added, `"cat"`}, dbCase{jobtest.Case{
+		Name: "Latin-1 in a comment", Files: map[string]string{"a.sql": "INSERT INTO pets -- caf\xe9\nVALUES (3, 'cat')"},
+		Settings: tags("sqlfromfile", "T", "sqlfilename", "a.sql"),
+	}, added, `"cat"`}, dbCase{jobtest.Case{
+		Name: "Latin-1 in a value", Files: map[string]string{"a.sql": "INSERT INTO pets VALUES (3, 'cat');\nINSERT INTO pets VALUES (4, 'caf\xe9')"},
+		Settings: tags("sqlfromfile", "T", "sqlfilename", "a.sql"), WantErr: "line 2 of the SQL is not UTF-8",
+	}, added, ""}, dbCase{Case: jobtest.Case{
 		Name: "missing file", Settings: tags("sqlfromfile", "T", "sqlfilename", "none.sql"), WantErr: "none.sql",
 	}}, dbCase{Case: jobtest.Case{Name: "no SQL"}})
 	runOn(t, dbtest.New(t, dbtest.SQLite), "SQL", dbCase{jobtest.Case{

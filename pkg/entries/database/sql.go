@@ -39,6 +39,10 @@ func (e *SQL) Run(ctx context.Context, t *job.Turn) (bool, error) {
 		if script == "" && !isSet(e.FromFile) {
 			return t.Previous.OK, nil
 		}
+		if line := conn.Dialect.InvalidLine(script); line > 0 {
+			return false, fmt.Errorf("line %d of the SQL is not UTF-8: save the file in that encoding", line)
+		}
+		script = strings.ToValidUTF8(script, "?") // in comments, where a server may still refuse it
 		if err := conn.Connect(ctx); err != nil {
 			return false, err
 		}
