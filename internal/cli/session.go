@@ -171,6 +171,9 @@ func (s *session) newEnv(log *runlog.Logger) (*run.Env, error) {
 		return nil, err
 	}
 	folder, _ := global.Get("java.io.tmpdir")
+	if folder == "/tmp" { // Java's own, which takes no notice of TMPDIR
+		folder = cmp.Or(s.Getenv("TMPDIR"), folder)
+	}
 	env := run.NewEnv(global)
 	env.Engine.Memory, env.Engine.BatchSize = spill.NewBudget(s.options.MaxMemory, folder), s.options.BatchSize
 	return env, nil
