@@ -107,12 +107,20 @@ func (v Value) appendNumber(dst []byte) []byte {
 
 // AppendDigits appends a number as it was written, but with its exponent in the form that a number mask reads.
 func (v Value) AppendDigits(dst []byte) []byte {
+	if !v.HasExponent() {
+		return append(dst, v...)
+	}
+	return append(dst, strings.Replace(strings.ToUpper(string(v)), "+", "", 1)...)
+}
+
+// HasExponent reports whether a number is written with one.
+func (v Value) HasExponent() bool {
 	for i := range len(v) {
 		if v[i]|0x20 == 'e' {
-			return append(append(append(dst, v[:i]...), 'E'), strings.TrimPrefix(string(v[i+1:]), "+")...)
+			return true
 		}
 	}
-	return append(dst, v...)
+	return false
 }
 
 func appendUnescaped(dst []byte, s string) []byte {

@@ -144,10 +144,10 @@ func (f *xmlFormat) newPicker(rows *treeRows) *xmlPicker {
 	return x
 }
 
-func (f *xmlFormat) textReader(rows *treeRows) func(string) error {
+func (f *xmlFormat) textReader(rows *treeRows, texts *row.Vector) func(int) error {
 	x, scanner := f.newPicker(rows), &xmldoc.Scanner{}
-	return func(text string) error {
-		scanner.Reset(text)
+	return func(i int) error {
+		scanner.Reset(texts.Text(i))
 		x.builder.Reset()
 		return x.read(scanner)
 	}
@@ -212,8 +212,7 @@ func (x *xmlPicker) pickRow(item xmldoc.Item) error {
 	}
 	for n, text := range x.texts {
 		c := &x.rows.cells[n]
-		c.text = append(c.text, text...)
-		c.end(x.kinds[n], line)
+		c.end(append(c.buffer(), text...), x.kinds[n], line)
 	}
 	return x.rows.endRow()
 }

@@ -38,9 +38,6 @@ type jsonField struct {
 
 func init() { trans.Register[JSONInput]("JsonInput", "JSON input") }
 
-// jsonChunk is how much of a file of many documents one core takes at a time.
-const jsonChunk = 256 << 10
-
 type jsonFormat struct {
 	*JSONInput
 	query     *jsonpath.Query
@@ -78,16 +75,21 @@ func (s *JSONInput) Plan(p *trans.Planner) (engine.Operator, error) {
 	return r.plan(), nil
 }
 
-func (f *jsonFormat) textReader(rows *treeRows) func(string) error {
+func (f *jsonFormat) textReader(rows *treeRows, texts *row.Vector) func(int) error {
 	finder := f.query.NewFinder()
+	whole, spans := texts.Spans()
 	rows.counted = &row.Place{Line: 1}
-	rows.reserve(rows.source.Len, 12*rows.source.Len*len(f.Fields))
-	return func(text string) error {
-		if text = strings.TrimPrefix(text, "\ufeff"); jsonpath.SkipSpace(text, 0) == len(text) {
-			text = "{}"
+	rows.lend(whole, texts.Len())
+	return func(i int) error {
+		text, start := whole[:spans[i].End], int(spans[i].Start)
+		if strings.HasPrefix(text[start:], "\ufeff") {
+			start += len("\ufeff")
 		}
-		rows.counted.After = text
-		for at := jsonpath.SkipSpace(text, 0); at < len(text); {
+		if jsonpath.SkipSpace(text, start) == len(text) {
+			text, start = "{}", 0
+		}
+		rows.counted.After, rows.countedFrom = text, start
+		for at := jsonpath.SkipSpace(text, start); at < len(text); {
 			end, err := f.readDocument(rows, finder, text, at)
 			if err != nil {
 				return err
@@ -115,7 +117,7 @@ func (f *jsonFormat) readFile(file *treeRows, content io.Reader) error {
 func (f *jsonFormat) readChunk(rows *treeRows, text string) error {
 	finder, valid := f.query.NewFinder(), utf8.ValidString(text)
 	lines := min(strings.Count(text, "\n")+1, rows.reader.planner.Task().BatchSize())
-	rows.reserve(lines, 12*lines*len(f.Fields))
+	rows.lend(text, lines)
 	for at := jsonpath.SkipSpace(text, 0); at < len(text); {
 		end, err := 0, error(nil)
 		if valid {
@@ -213,53 +215,22 @@ func isNullRow(finder *jsonpath.Finder, i int) bool {
 	return true
 }
 
+// addJSON adds a value that starts at an offset of the text that is read.
 func addJSON(c *treeCells, t row.Type, v jsonpath.Value, offset int) {
-	kind := textCell
-	switch k := v.Kind(); {
-	case k == jsonpath.Null:
-		kind = nullCell
-	case k == jsonpath.Number && (t == row.Number || t == row.Integer):
-		kind, c.text = typedCell, v.AppendDigits(c.text)
-	case k == jsonpath.Number && t == row.BigNumber:
-		kind, c.text = typedCell, v.AppendText(c.text)
+	span := row.Span{Start: uint32(offset), End: uint32(offset + len(v))}
+	lent := c.borrowed != "" && offset > 0
+	switch kind := v.Kind(); {
+	case kind == jsonpath.Null:
+		c.add(row.Span{}, nullCell, offset)
+	case kind == jsonpath.String && lent && strings.IndexByte(string(v), '\\') < 0:
+		c.add(row.Span{Start: span.Start + 1, End: span.End - 1}, textCell, offset)
+	case kind != jsonpath.Number || !t.IsNumeric():
+		c.end(v.AppendText(c.buffer()), textCell, offset)
+	case t == row.BigNumber:
+		c.end(v.AppendText(c.buffer()), typedCell, offset)
+	case lent && !v.HasExponent():
+		c.add(span, typedCell, offset)
 	default:
-		c.text = v.AppendText(c.text)
+		c.end(v.AppendDigits(c.buffer()), typedCell, offset)
 	}
-	c.end(kind, offset)
-}
-
-// jsonChunks cuts a file between its documents.
-type jsonChunks struct {
-	from  io.Reader
-	file  string
-	line  int64
-	rest  []byte
-	ended bool
-}
-
-// next gives some whole documents as the After of their place.
-func (c *jsonChunks) next() (row.Place, error) {
-	buffer, cut := c.rest, 0
-	for size := jsonChunk; cut == 0 && !c.ended; size = len(buffer) {
-		if len(buffer) >= jsonpath.MaxSize {
-			return row.Place{}, fmt.Errorf("%s line %d: a JSON document may have at most %d MiB: write one record a line",
-				c.file, c.line, jsonpath.MaxSize>>20)
-		}
-		grown := make([]byte, min(len(buffer)+size, jsonpath.MaxSize))
-		n, err := io.ReadFull(c.from, grown[copy(grown, buffer):])
-		buffer = grown[:len(buffer)+n]
-		if c.ended = err == io.EOF || err == io.ErrUnexpectedEOF; c.ended { //nolint:errorlint // as ReadFull gives them
-			cut = len(buffer)
-		} else if err != nil {
-			return row.Place{}, fmt.Errorf("%s: %w", c.file, err)
-		} else {
-			cut = jsonpath.LastBoundary(row.Freeze(buffer))
-		}
-	}
-	if cut == 0 {
-		return row.Place{}, io.EOF
-	}
-	chunk := row.Place{Line: c.line, After: row.Freeze(buffer[:cut])}
-	c.rest, c.line = buffer[cut:], c.line+int64(row.CountLines(chunk.After))
-	return chunk, nil
 }

@@ -1,7 +1,9 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/trans"
@@ -64,25 +66,49 @@ const (
 
 // treeCells is the texts of one column that wait to be converted.
 type treeCells struct {
-	text  []byte // a format appends a value here, and calls end
-	start uint32
-	spans []row.Span
-	kinds []cellKind
-	marks []uint32 // where each value was read: see treeRows.place
-	count [3]int   // by kind
+	// borrowed is the text of the documents for as long as every value has been a part of it, and so needs no copy.
+	borrowed string
+	text     []byte // the values otherwise
+	spans    []row.Span
+	kinds    []cellKind
+	marks    []uint32 // where each value was read: see treeRows.place
+	count    [3]int   // by kind
 }
 
-func (c *treeCells) end(kind cellKind, mark int) {
-	end := uint32(len(c.text))
-	c.spans, c.start = append(c.spans, row.Span{Start: c.start, End: end}), end
-	c.kinds, c.marks = append(c.kinds, kind), append(c.marks, uint32(mark))
+// buffer gives the text so far. Append one value to it, and pass the result to end.
+func (c *treeCells) buffer() []byte {
+	if c.borrowed != "" {
+		c.text = slices.Grow(c.text, 16*cap(c.spans))
+		for i, span := range c.spans {
+			start := len(c.text)
+			c.text = append(c.text, c.borrowed[span.Start:span.End]...)
+			c.spans[i] = row.Span{Start: uint32(start), End: uint32(len(c.text))}
+		}
+		c.borrowed = ""
+	}
+	return c.text
+}
+
+func (c *treeCells) end(buffer []byte, kind cellKind, mark int) {
+	span := row.Span{Start: uint32(len(c.text)), End: uint32(len(buffer))}
+	c.text = buffer
+	c.add(span, kind, mark)
+}
+
+// add adds a part of the borrowed text or, with no span, a null.
+func (c *treeCells) add(span row.Span, kind cellKind, mark int) {
+	c.spans = append(c.spans, span)
+	c.kinds = append(c.kinds, kind)
+	c.marks = append(c.marks, uint32(mark))
 	c.count[kind]++
 }
+
+func (c *treeCells) all() string { return cmp.Or(c.borrowed, row.Freeze(c.text)) }
 
 // only gives the texts of one kind, with nulls for the rest.
 func (c *treeCells) only(kind cellKind) *row.Vector {
 	if c.count[kind] == len(c.kinds) {
-		return row.Texts(row.String, row.Freeze(c.text), c.spans, nil)
+		return row.Texts(row.String, c.all(), c.spans, nil)
 	}
 	spans, nulls := make([]row.Span, len(c.kinds)), make([]bool, len(c.kinds))
 	for i, k := range c.kinds {
@@ -90,7 +116,7 @@ func (c *treeCells) only(kind cellKind) *row.Vector {
 			spans[i] = c.spans[i]
 		}
 	}
-	return row.Texts(row.String, row.Freeze(c.text), spans, nulls)
+	return row.Texts(row.String, c.all(), spans, nulls)
 }
 
 func (c *treeColumn) convert(cells *treeCells, bad *row.Faults) *row.Vector {

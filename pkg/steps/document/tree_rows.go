@@ -24,8 +24,10 @@ type treeRows struct {
 	file       string // empty for a document in a field
 	fileValues []row.Value
 	// counted, if set, makes the marks of cells offsets in its After. Otherwise they are lines.
-	counted *row.Place
+	counted     *row.Place
+	countedFrom int // where the document of a field starts in that text
 
+	lent  string
 	cells []treeCells
 	from  []int32 // the row of source for each pending row
 }
@@ -34,11 +36,15 @@ func (r *treeReader) newRows(out *engine.Output, source row.Batch, fileValues []
 	return &treeRows{reader: r, out: out, source: source, fileValues: fileValues, cells: make([]treeCells, len(r.columns))}
 }
 
-// reserve makes room for n rows of about size bytes in all.
-func (w *treeRows) reserve(n, size int) {
+// lend says that about n rows will be picked from a text, and lets them stay in it unless that would keep much alive.
+func (w *treeRows) lend(text string, n int) {
+	if len(text) <= 4*mostPickedText {
+		w.lent = text
+	}
+	w.from = slices.Grow(w.from, n)
 	for i := range w.cells {
 		c := &w.cells[i]
-		c.text, c.spans = slices.Grow(c.text, size/len(w.cells)), slices.Grow(c.spans, n)
+		c.borrowed, c.spans = w.lent, slices.Grow(c.spans, n)
 		c.kinds, c.marks = slices.Grow(c.kinds, n), slices.Grow(c.marks, n)
 	}
 }
@@ -79,7 +85,8 @@ func (w *treeRows) place(mark int) row.Place {
 	if w.counted == nil {
 		return row.Place{File: w.file, Line: int64(mark)}
 	}
-	return row.Place{File: w.file, Line: w.counted.Line, After: w.counted.After[:min(mark, len(w.counted.After))]}
+	text := w.counted.After
+	return row.Place{File: w.file, Line: w.counted.Line, After: text[w.countedFrom:min(max(mark, w.countedFrom), len(text))]}
 }
 
 // settle deals with the outcome of reading a document, and gives what is left to return.
@@ -139,7 +146,10 @@ func (w *treeRows) flush() error {
 	for n := range cells {
 		// The vectors keep the text and the spans. The next rows are likely to need as much.
 		c := &cells[n]
-		*c = treeCells{kinds: c.kinds[:0], marks: c.marks[:0], text: sizedLike(c.text, w.more(b)), spans: sizedLike(c.spans, w.more(b))}
+		*c = treeCells{
+			borrowed: w.lent, kinds: c.kinds[:0], marks: c.marks[:0],
+			text: sizedLike(c.text, w.more(b)), spans: sizedLike(c.spans, w.more(b)),
+		}
 	}
 	w.from = w.from[:0]
 	return w.send(b.Slice(start, b.Len))
@@ -214,7 +224,7 @@ func (w *treeRows) reject(b row.Batch, fault row.Fault) error {
 	b.Start, fault.Row = r.count+r.planner.Task().Counters.Rejected.Load(), 0
 	first := slices.IndexFunc(r.columns, func(c treeColumn) bool { return c.field.Name == fault.Field })
 	f, cells := &r.columns[first].field, &w.cells[first]
-	words := faulttext.Conversion(f, r.planner.Rules.Mask(*f), string(cells.text[cells.spans[i].Start:cells.spans[i].End]), fault.Err)
+	words := faulttext.Conversion(f, r.planner.Rules.Mask(*f), cells.all()[cells.spans[i].Start:cells.spans[i].End], fault.Err)
 	fault.Field, fault.Err = "", errors.New("org.pentaho.di.core.exception.KettleValueException: "+words)
 	for n := len(r.passed) + first; n < len(b.Columns); n++ {
 		b.Columns[n] = b.Columns[n].Take([]int32{-1})

@@ -32,8 +32,8 @@ type TreeSource struct {
 
 // treeFormat puts the values of documents into rows.
 type treeFormat interface {
-	// textReader gives the way for one goroutine to read the documents that a field holds.
-	textReader(rows *treeRows) func(text string) error
+	// textReader gives the way for one goroutine to read the documents in each row of a column.
+	textReader(rows *treeRows, texts *row.Vector) func(i int) error
 	readFile(rows *treeRows, content io.Reader) error
 }
 
@@ -128,9 +128,9 @@ func (r *treeReader) readListed(t *engine.Task, listing *filelist.Listing) error
 
 func (r *treeReader) readTexts(b row.Batch, texts *row.Vector, out *engine.Output) error {
 	rows := r.newRows(out, b, make([]row.Value, len(r.fileFields)))
-	read := r.format.textReader(rows)
+	read := r.format.textReader(rows, texts)
 	for rows.current = range b.Len {
-		if err := rows.settle(read(texts.Text(rows.current))); err != nil {
+		if err := rows.settle(read(rows.current)); err != nil {
 			return err
 		}
 	}

@@ -50,8 +50,8 @@ func (s *YAMLInput) Plan(p *trans.Planner) (engine.Operator, error) {
 	return r.plan(), nil
 }
 
-func (f yamlFormat) textReader(rows *treeRows) func(string) error {
-	return func(text string) error { return f.read(rows, strings.NewReader(text)) }
+func (f yamlFormat) textReader(rows *treeRows, texts *row.Vector) func(int) error {
+	return func(i int) error { return f.read(rows, strings.NewReader(texts.Text(i))) }
 }
 
 func (f yamlFormat) readFile(rows *treeRows, content io.Reader) error {
@@ -99,7 +99,7 @@ func (f yamlFormat) addRow(rows *treeRows, item *yaml.Node, byKey bool) error {
 			value = item
 		}
 		if c := &rows.cells[n]; value == nil || value.Tag == yamlNull {
-			c.end(nullCell, 0)
+			c.add(row.Span{}, nullCell, 0)
 		} else {
 			addYAML(c, field.Type, value)
 		}
@@ -108,17 +108,17 @@ func (f yamlFormat) addRow(rows *treeRows, item *yaml.Node, byKey bool) error {
 }
 
 func addYAML(c *treeCells, t row.Type, value *yaml.Node) {
-	kind := typedCell
+	kind, text := typedCell, c.buffer()
 	switch {
 	case t.IsNumeric() && (value.Tag == yamlInt || value.Tag == yamlFloat):
-		c.text = append(c.text, value.Value...)
+		text = append(text, value.Value...)
 	case t.IsTime() && value.Tag == yamlTime:
 		instant, _ := yamlInstant(value.Value)
-		c.text = instant.In(time.UTC).AppendFormat(c.text, "2006-01-02 15:04:05.000 -0700")
+		text = instant.In(time.UTC).AppendFormat(text, "2006-01-02 15:04:05.000 -0700")
 	case value.Kind != yaml.SequenceNode:
-		kind, c.text = textCell, appendYAML(c.text, value)
+		kind, text = textCell, appendYAML(text, value)
 	default:
-		kind, c.text = textCell, appendYAMLList(c.text, value)
+		kind, text = textCell, appendYAMLList(text, value)
 	}
-	c.end(kind, value.Line)
+	c.end(text, kind, value.Line)
 }
