@@ -64,6 +64,8 @@ func (e *evaluation) apply(steps []step, f found) {
 		for n := max(fromEnd(s.indexes[0], len(items)), 0); n < min(fromEnd(s.indexes[1], len(items)), len(items)); n++ {
 			e.follow(rest, items[n])
 		}
+	case s.kind == containers:
+		e.follow(rest, f)
 	case s.kind == byFunction:
 		e.follow(rest, found{call(s.names[0], f), made})
 	}

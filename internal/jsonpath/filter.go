@@ -206,6 +206,12 @@ func compare(a, b found) (order int, ok bool) {
 	if a.Kind() != Number && b.Kind() != Number {
 		return 0, false
 	}
+	// Rounding to a float never turns an order round, so only a tie needs all the digits.
+	if a.Kind() == b.Kind() {
+		if x, y := a.float(), b.float(); x < y || x > y {
+			return cmp.Compare(x, y), true
+		}
+	}
 	var x, y apd.Decimal
 	if !a.decimal(&x) || !b.decimal(&y) {
 		return 0, false

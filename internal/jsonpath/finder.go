@@ -1,6 +1,7 @@
 package jsonpath
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -8,14 +9,16 @@ import (
 // MaxSize limits the bytes of a text.
 const MaxSize = 1 << 30
 
-// Query is some paths that are sought together. Those made of only names, positions and wildcards share one tree of
-// branches, which the pass that checks a document follows. It is safe for concurrent use.
+// Query is some paths that are sought together. They share one tree of branches, whose names, positions and wildcards
+// are followed in the pass that checks a document. Any other step reads its part again, once for all the paths that
+// have it. A Query is safe for concurrent use.
 type Query struct {
 	paths      []*Path
-	general    []int // the paths that are not in the tree
+	general    []int // the paths that make new values, and so are not in the tree
 	root       *branch
 	branches   int
 	leafToNull bool
+	readsRoot  bool // a filter may start a path at the root
 }
 
 // branch is the end of the steps that some paths share.
@@ -28,18 +31,24 @@ type branch struct {
 	members  []*branch
 	items    []*branch
 	wildcard *branch
+	others   []*branch // by a step of any other kind
+	step     []step    // that one step
 }
 
 // NewQuery joins paths. With leafToNull, an object that lacks the last member of a path gives a null.
 func NewQuery(paths []*Path, leafToNull bool) *Query {
 	q := &Query{paths: paths, root: &branch{}, branches: 1, leafToNull: leafToNull}
 	for n, path := range paths {
-		if slices.ContainsFunc(path.steps, func(s step) bool { return !s.isSimple() }) {
+		q.readsRoot = q.readsRoot || slices.ContainsFunc(path.steps, func(s step) bool { return strings.Contains(s.source, "$") })
+		if slices.ContainsFunc(path.steps, func(s step) bool { return s.kind == byFunction || len(s.names) > 1 }) {
 			q.general = append(q.general, n)
 			continue
 		}
 		b := q.root
 		for _, s := range path.steps {
+			if s.deep && s.isSimple() {
+				b, s.deep = q.grow(b, step{kind: containers, deep: true, source: ".."}), false
+			}
 			b = q.grow(b, s)
 		}
 		b.ends = append(b.ends, n)
@@ -48,21 +57,22 @@ func NewQuery(paths []*Path, leafToNull bool) *Query {
 }
 
 func (s *step) isSimple() bool {
-	return !s.deep && (s.kind == wildcard || s.kind == byName && len(s.names) == 1 ||
-		s.kind == byIndex && len(s.indexes) == 1 && s.indexes[0] >= 0)
+	return s.kind == wildcard || s.kind == byName || s.kind == byIndex && len(s.indexes) == 1 && s.indexes[0] >= 0
 }
 
 func (q *Query) grow(from *branch, s step) *branch {
 	b := &branch{id: q.branches}
 	q.branches++
 	siblings := &from.items
-	switch s.kind {
-	case byName:
+	switch {
+	case !s.isSimple():
+		b.name, b.step, siblings = s.source, []step{s}, &from.others
+	case s.kind == byName:
 		b.name, siblings = s.names[0], &from.members
 		if b.quoted = `"` + b.name + `":`; strings.ContainsAny(b.name, `"\`) {
 			b.quoted = string(AppendQuoted(nil, b.name)) + ":"
 		}
-	case byIndex:
+	case s.kind == byIndex:
 		b.index = s.indexes[0]
 	default:
 		if from.wildcard == nil {
@@ -100,6 +110,8 @@ type Finder struct {
 
 	query   *Query
 	scanner scanner
+	root    found
+	err     error
 	made    []Value
 	objects int   // a count of the objects entered, which identifies each
 	seenIn  []int // for each branch, the last object that had it as a member
@@ -125,11 +137,18 @@ func (f *Finder) Find(text string, start int) (end int, err error) {
 		f.Matches[n] = f.Matches[n][:0]
 	}
 	f.scanner, f.made, f.repeats = scanner{text: text}, f.made[:0], false
+	f.root, f.err = found{Value(text[start:]), start}, nil
+	if f.query.readsRoot { // a filter must not meet text that is not yet checked
+		if end = f.scanner.value(start); end == failed {
+			return 0, f.scanner.err
+		}
+		f.root.Value = f.root.Value[:end-start]
+	}
 	if end = f.walk(f.query.root, start); end == failed {
 		return 0, f.scanner.err
 	}
-	if len(f.query.general) == 0 && !f.repeats {
-		return end, nil
+	if err = f.err; len(f.query.general) == 0 && !f.repeats {
+		return end, err
 	}
 	for n, path := range f.query.paths {
 		if err == nil && (f.repeats || slices.Contains(f.query.general, n)) {
@@ -164,7 +183,18 @@ func (f *Finder) walk(b *branch, start int) (end int) {
 	for _, n := range b.ends {
 		f.Matches[n] = append(f.Matches[n], Match{uint32(start), uint32(end)})
 	}
+	if b.others != nil && end != failed {
+		f.others(b, found{Value(f.scanner.text[start:end]), start})
+	}
 	return end
+}
+
+func (f *Finder) others(b *branch, value found) {
+	for _, other := range b.others {
+		e := evaluation{root: f.root, leafToNull: f.query.leafToNull, emit: func(v found) { f.walk(other, v.at) }}
+		e.follow(other.step, value)
+		f.err = cmp.Or(f.err, e.err)
+	}
 }
 
 // item walks one item under its own branch and the wildcard, of which either may be nil.

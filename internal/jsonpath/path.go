@@ -23,10 +23,12 @@ const (
 	bySlice
 	byFilter
 	byFunction
+	containers // a value and all the objects and arrays within it
 )
 
 type step struct {
 	kind    stepKind
+	source  string
 	deep    bool     // it follows "..", and so applies at every depth
 	names   []string // of members, or of the function
 	indexes []int    // or the two ends of a slice
@@ -103,6 +105,7 @@ func (p *parser) until(stops string) (text string) {
 // steps reads as many steps as there are. A bare name ends at one of stops.
 func (p *parser) steps(stops string) (steps []step) {
 	for {
+		before := p.rest
 		deep := p.cut("..")
 		dotted := deep || p.cut(".")
 		var s step
@@ -116,7 +119,7 @@ func (p *parser) steps(stops string) (steps []step) {
 		default:
 			s = p.bareName(stops)
 		}
-		s.deep = deep
+		s.deep, s.source = deep, before[:len(before)-len(p.rest)]
 		steps = append(steps, s)
 	}
 }

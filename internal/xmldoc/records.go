@@ -7,36 +7,37 @@ import (
 	"sync"
 )
 
-var patterns = sync.OnceValue(func() (p struct{ literal, outerAttribute, far, attributeTest, named *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ literal, outerAttribute, far, attributeTest *regexp.Regexp }) {
 	p.literal = regexp.MustCompile(`'[^']*'|"[^"]*"`)
 	p.outerAttribute = regexp.MustCompile(`(\.\./)+@[\pL\pN_:.-]+($|[^/\[\pL\pN_:.-])`)
 	// Another axis, a function that looks around, or a slash that starts a path.
 	p.far = regexp.MustCompile(`(preceding|following|ancestor|parent)[a-z-]*\s*::|\b(id|position)\s*\(|^\s*last\s*\(|` +
 		`(^|[^\pL\pN_\]).*/]|[^/\[(,:@]\*)/`)
 	p.attributeTest = regexp.MustCompile(`^\[\s*@[\pL\pN_:.-]+\s*((!?=|[<>]=?)\s*(''|[0-9.]+)\s*)?\]$`)
-	p.named = regexp.MustCompile(`^\*\[\s*name\(\)\s*=\s*['"]([^'"]+)['"]\s*\]$`)
 	return p
 })
 
-// RecordPath gives a path for [Builder.Stream] such that the expressions of fields, applied to what an absolute loop
-// path selects, need only one record at a time and the attributes around it. It gives nil if there is none.
-func RecordPath(loop string, fields []string) []string {
+// RecordsFor gives records such that the expressions of fields, applied to what an absolute loop path selects, need
+// only one record at a time and the attributes around it. They have no names if there are none such.
+func RecordsFor(loop string, fields []string) (r Records) {
 	masked := patterns().literal.ReplaceAllString(loop, "''")
 	if strings.Contains(masked, "|") || strings.Contains(masked, "..") || reach("."+masked) > 0 {
-		return nil
+		return Records{}
 	}
 	steps := splitSteps(loop)
-	var path []string
-	for _, step := range steps {
-		if named := patterns().named.FindStringSubmatch(step); named != nil {
-			step = named[1]
+	if r.Anywhere = len(steps) > 1 && steps[0] == ""; r.Anywhere {
+		steps = steps[1:]
+	}
+	for _, text := range steps {
+		name, _, has := strings.Cut(text, "[")
+		if step, ok := parsePlainStep(text); ok && has && step.position == 0 && !step.local {
+			name, has = step.name, false
 		}
-		name, _, has := strings.Cut(step, "[")
 		if name != "*" && !isNameTest(name) ||
-			has && !patterns().attributeTest.MatchString(patterns().literal.ReplaceAllString(step[len(name):], "''")) {
+			has && !patterns().attributeTest.MatchString(patterns().literal.ReplaceAllString(text[len(name):], "''")) {
 			break
 		}
-		path = append(path, name)
+		r.Names = append(r.Names, name)
 	}
 	depth := 0 // the least that the loop's nodes can have
 	for _, step := range steps {
@@ -45,12 +46,15 @@ func RecordPath(loop string, fields []string) []string {
 		}
 	}
 	for _, field := range fields {
-		path = path[:max(min(len(path), depth-reach(field)), 0)]
+		r.Names = r.Names[:max(min(len(r.Names), depth-reach(field)), 0)]
 	}
-	if len(path) < 2 {
-		return nil
+	if r.Anywhere && len(r.Names) > 0 && r.Names[0] != "*" {
+		return Records{Names: r.Names[:1], Anywhere: true}
 	}
-	return path
+	if r.Anywhere || len(r.Names) < 2 {
+		return Records{}
+	}
+	return r
 }
 
 // reach gives the most levels that an expression can climb from its node, other than to read an attribute.

@@ -14,7 +14,7 @@ import (
 // Kind is the type of a token or a node.
 type Kind uint8
 
-// The kinds. Only tokens are of kind End, and only nodes of kind Document.
+// The kinds. Only tokens are of kind End, and only nodes of kind Document or Written.
 const (
 	Document Kind = iota
 	Element
@@ -23,6 +23,7 @@ const (
 	CData
 	Comment
 	Instruction
+	Written // a node whose Text is XML, which is written as it is
 )
 
 // Attribute is a name, with any prefix, and its value.

@@ -130,17 +130,35 @@ func (a *arena[T]) take(n int) []T {
 func (b *Builder) Reset() { b.nodes.used, b.attributes.used = 0, 0 }
 
 // Parse reads a whole document.
-func (b *Builder) Parse(s *Scanner) (*Node, error) { return b.Stream(s, nil, true, nil) }
+func (b *Builder) Parse(s *Scanner) (*Node, error) { return b.Stream(s, Records{}, nil) }
 
-// Stream reads a document, and calls visit when an element ends whose names from the root are those of path, in which
-// "*" is any name. That element is then dropped, and must not be used again. Unless keep is set, so is all that is
-// neither in nor around such an element. Stream gives what is left.
-func (b *Builder) Stream(s *Scanner, path []string, keep bool, visit func(*Node) error) (*Node, error) {
+// Records says which elements of a document are read one at a time. With no names, there are none.
+type Records struct {
+	// Names lead from the root to a record, and "*" is any name.
+	Names []string
+	// Anywhere takes the outermost elements of the one name, at any depth.
+	Anywhere bool
+	// KeepRest keeps what is neither in nor around a record.
+	KeepRest bool
+}
+
+// match tells whether an element, whose parent leads to records, is one or may lead to one.
+func (r *Records) match(name string, depth int) (isRecord, leads bool) {
+	if r.Anywhere {
+		return name == r.Names[0], true
+	}
+	leads = depth < len(r.Names) && (r.Names[depth] == name || r.Names[depth] == "*")
+	return leads && depth == len(r.Names)-1, leads
+}
+
+// Stream reads a document, and calls visit at the end of each record. That element is then dropped, and must not be
+// used again. Stream gives what is left.
+func (b *Builder) Stream(s *Scanner, records Records, visit func(*Node) error) (*Node, error) {
 	document := &b.nodes.take(1)[0]
 	*document = Node{Line: 1}
-	type level struct{ nodes, attributes int } // what was in use before an element of the path
-	var onPath []level
-	parent, depth := document, 0
+	type level struct{ nodes, attributes int } // what was in use before an element that leads to records
+	var leading []level
+	parent, depth, inRecord, keep := document, 0, false, records.KeepRest || records.Names == nil
 	for {
 		if err := s.Next(); err == io.EOF { //nolint:errorlint // a reader's own error is wrapped
 			return document, nil
@@ -149,25 +167,29 @@ func (b *Builder) Stream(s *Scanner, path []string, keep bool, visit func(*Node)
 		}
 		if s.Kind == End {
 			ended := parent
-			if parent, depth = parent.Parent, depth-1; depth >= len(onPath) {
+			if parent, depth = parent.Parent, depth-1; depth >= len(leading) {
 				continue
 			}
-			isRecord, before := len(onPath) == len(path), onPath[depth]
-			if onPath = onPath[:depth]; isRecord {
+			if inRecord {
 				if err := visit(ended); err != nil {
 					return nil, err
 				}
 			}
-			if isRecord || !keep {
+			if inRecord || !keep {
 				ended.Remove()
-				b.nodes.used, b.attributes.used = before.nodes, before.attributes
+				b.nodes.used, b.attributes.used = leading[depth].nodes, leading[depth].attributes
 			}
+			leading, inRecord = leading[:depth], false
 			continue
 		}
-		if s.Kind == Element && depth == len(onPath) && depth < len(path) && (path[depth] == s.Name || path[depth] == "*") {
-			b.dropIndent(parent, depth+1 == len(path))
-			onPath = append(onPath, level{b.nodes.used, b.attributes.used})
-		} else if !keep && len(onPath) < len(path) {
+		leads := false
+		if s.Kind == Element && depth == len(leading) && !inRecord {
+			inRecord, leads = records.match(s.Name, depth)
+		}
+		if leads {
+			b.dropIndent(parent, inRecord)
+			leading = append(leading, level{b.nodes.used, b.attributes.used})
+		} else if !keep && !inRecord {
 			if err := skip(s); err != nil {
 				return nil, err
 			}

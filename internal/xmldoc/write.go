@@ -120,7 +120,11 @@ func (w Writer) Append(dst []byte, i Item) []byte {
 	if i.Node.Kind == Text {
 		return append(dst, i.Node.Text...)
 	}
-	return w.node(dst, i.Node, i.Node.Parent, nil)
+	outside := i.Node.Parent
+	if outside != nil && outside.Kind == Document {
+		outside = nil
+	}
+	return w.node(dst, i.Node, outside, nil)
 }
 
 // node writes n. outside is the parent of all that is written, and declared has the prefixes declared within that.
@@ -128,6 +132,8 @@ func (w Writer) node(dst []byte, n, outside *Node, declared []string) []byte {
 	switch {
 	case n.Kind == Text, n.Kind == CData && w.PlainCData:
 		return TreeText.Append(dst, n.Text)
+	case n.Kind == Written:
+		return append(dst, n.Text...)
 	case n.Kind == CData:
 		return append(append(append(dst, "<![CDATA["...), n.Text...), "]]>"...)
 	case n.Kind == Comment:

@@ -19,11 +19,13 @@ type XPath struct {
 	general  *xpath.Expr
 }
 
-// plainStep is a name or "*", with or without a position; "@" and a name; "."; or "..".
+// plainStep is a name or "*", with or without a position; "@" and a name; "."; ".."; or the test of name()
+// or local-name() that Kettle's editor writes for a document with a default namespace.
 type plainStep struct {
 	name      string
 	position  int
 	attribute bool
+	local     bool // any prefix will do
 }
 
 // CompileXPath parses an expression.
@@ -51,6 +53,12 @@ func parsePlainStep(text string) (step plainStep, ok bool) {
 	}
 	if name, ok := strings.CutPrefix(text, "@"); ok {
 		return plainStep{name: name, attribute: true}, isNameTest(name) && !strings.HasPrefix(name, "xmlns")
+	}
+	for _, function := range [...]string{"*[name()='", "*[local-name()='"} {
+		if rest, ok := strings.CutPrefix(text, function); ok {
+			name, closed := strings.CutSuffix(rest, "']")
+			return plainStep{name: name, local: strings.Contains(function, "local")}, closed && isNameTest(name)
+		}
 	}
 	name, predicate, has := strings.Cut(text, "[")
 	if step.name = name; has {
@@ -154,7 +162,7 @@ func follow(steps []plainStep, at Item, yield func(Item) bool) bool {
 	default:
 		position := 0
 		for child := at.Node.First; child != nil; child = child.Next {
-			if child.Kind != Element || child.Name != step.name && step.name != "*" {
+			if child.Kind != Element || child.Name != step.name && !step.alsoTakes(child.Name) {
 				continue
 			}
 			if position++; position == step.position {
@@ -166,6 +174,14 @@ func follow(steps []plainStep, at Item, yield func(Item) bool) bool {
 		}
 	}
 	return true
+}
+
+func (step *plainStep) alsoTakes(name string) bool {
+	if step.local {
+		_, name = SplitName(name)
+		return name == step.name
+	}
+	return step.name == "*"
 }
 
 // Literal gives an expression whose value is text, whatever quotes that holds.

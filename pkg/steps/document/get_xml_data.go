@@ -45,8 +45,7 @@ func init() { trans.Register[GetXMLData]("getXMLData", "Get data from XML") }
 type xmlFormat struct {
 	*GetXMLData
 	charset     charset.Charset
-	records     []string // see [xmldoc.Builder.Stream]
-	prunes      bool
+	records     xmldoc.Records
 	missingKind cellKind
 }
 
@@ -81,9 +80,9 @@ func (s *GetXMLData) Plan(p *trans.Planner) (engine.Operator, error) {
 		_, err = xmldoc.CompileXPath(expressions[n])
 		p.Fail(f.fault(err))
 	}
-	format.records = xmldoc.RecordPath(s.Loop, expressions)
-	if prune := strings.Trim(s.Prune, "/ "); format.records == nil && prune != "" && !s.FromField {
-		format.records, format.prunes = strings.Split(prune, "/"), true
+	format.records = xmldoc.RecordsFor(s.Loop, expressions)
+	if prune := strings.Trim(s.Prune, "/ "); format.records.Names == nil && prune != "" && !s.FromField {
+		format.records = xmldoc.Records{Names: strings.Split(prune, "/"), KeepRest: true}
 	}
 	p.ErrorCode("GetXMLData001")
 	return r.plan(), nil
@@ -162,8 +161,8 @@ func (f *xmlFormat) readFile(rows *treeRows, content io.Reader) error {
 }
 
 func (x *xmlPicker) read(scanner *xmldoc.Scanner) error {
-	document, err := x.builder.Stream(scanner, x.records, x.records == nil || x.prunes, x.pick)
-	if err == nil && (x.records == nil || x.prunes) {
+	document, err := x.builder.Stream(scanner, x.records, x.pick)
+	if err == nil && (x.records.Names == nil || x.records.KeepRest) {
 		err = x.pick(document)
 	}
 	if errors.Is(err, xmldoc.ErrTooLarge) {

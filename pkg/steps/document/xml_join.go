@@ -37,6 +37,8 @@ type xmlJoiner struct {
 	charset  charset.Charset
 	scanner  xmldoc.Scanner
 	builder  xmldoc.Builder
+	parts    *xmldoc.Builder // the same, unless the parts are kept as text
+	writer   xmldoc.Writer
 	document xmldoc.Item
 	// An XPath of the form candidates[key='?']rest is answered from an index, and not by a search for each row.
 	candidates, key, rest *xmldoc.XPath
@@ -50,10 +52,12 @@ func (s *XMLJoin) Plan(p *trans.Planner) (engine.Operator, error) {
 	target, source := p.InputFrom(s.TargetStep), p.InputFrom(s.SourceStep)
 	document, part := p.As(target.Column(s.TargetField), row.String), p.As(source.Column(s.SourceField), row.String)
 	j := &xmlJoiner{XMLJoin: s, charset: set, index: map[string]*xmldoc.Node{}}
+	j.parts, j.writer = &xmldoc.Builder{}, xmldoc.Writer{SortAttributes: true, PlainCData: !set.IsUTF8()}
 	keys := trans.Repeating(row.String, row.Text(""))
 	if s.Complex {
 		c := source.Column(s.CompareField)
 		keys = func(b row.Batch, _ *row.Faults) *row.Vector { return row.Formatter(row.AppendPlain).Format(c.In(b)) }
+		j.parts = &j.builder
 		j.planIndex()
 	}
 	_, err = xmldoc.CompileXPath(j.pathFor("x"))
@@ -68,7 +72,7 @@ func (s *XMLJoin) Plan(p *trans.Planner) (engine.Operator, error) {
 			return err
 		}
 		first, j.builder.Memory = first.Slice(0, 1), treeMemory(p)
-		if j.document.Node, err = j.parse(document(first, &row.Faults{}).Text(0)); err != nil {
+		if j.document.Node, err = j.parse(&j.builder, document(first, &row.Faults{}).Text(0)); err != nil {
 			return engine.RowError(first, row.Fault{Field: s.TargetField, Err: err})
 		}
 		if !s.Complex {
@@ -105,9 +109,9 @@ func (j *xmlJoiner) pathFor(key string) string {
 	return strings.NewReplacer("'?'", literal, `"?"`, literal, "?", key).Replace(j.XPath)
 }
 
-func (j *xmlJoiner) parse(text string) (*xmldoc.Node, error) {
+func (j *xmlJoiner) parse(builder *xmldoc.Builder, text string) (*xmldoc.Node, error) {
 	j.scanner.Reset(text)
-	document, err := j.builder.Parse(&j.scanner)
+	document, err := builder.Parse(&j.scanner)
 	if fault, ok := errors.AsType[*xmldoc.Error](err); ok {
 		err = fmt.Errorf("line %d: %w", fault.Line, err)
 	}
@@ -115,8 +119,9 @@ func (j *xmlJoiner) parse(text string) (*xmldoc.Node, error) {
 }
 
 func (j *xmlJoiner) add(b row.Batch, parts, keys *row.Vector) error {
+	var written []byte
 	for i := range b.Len {
-		part, err := j.parse(parts.Text(i))
+		part, err := j.parse(j.parts, parts.Text(i))
 		if err != nil {
 			return engine.RowError(b, row.Fault{Row: i, Field: j.SourceField, Err: err})
 		}
@@ -124,7 +129,22 @@ func (j *xmlJoiner) add(b row.Batch, parts, keys *row.Vector) error {
 		if err != nil {
 			return engine.RowError(b, row.Fault{Row: i, Field: j.CompareField, Err: err})
 		}
-		parent.Append(part.Root())
+		root := part.Root()
+		if j.Complex {
+			parent.Append(root)
+			continue
+		}
+		// No XPath will look into this part, and its text is a tenth of its tree.
+		if j.OmitEmpty {
+			dropEmptyElements(part)
+		}
+		if !j.OmitEmpty || !isEmptyElement(root) {
+			written = j.writer.Append(written, xmldoc.Item{Node: root})
+		}
+		j.parts.Reset()
+	}
+	if written != nil {
+		j.index[""].Append(&xmldoc.Node{Kind: xmldoc.Written, Text: string(written)})
 	}
 	return nil
 }
@@ -179,14 +199,17 @@ func (j *xmlJoiner) result() string {
 	if j.OmitEmpty {
 		dropEmptyElements(j.document.Node.Root())
 	}
-	writer := xmldoc.Writer{SortAttributes: true, PlainCData: !j.charset.IsUTF8()}
-	xml := writer.Append([]byte(xmlDeclaration(j.Encoding, j.OmitHeader)), j.document)
+	xml := j.writer.Append([]byte(xmlDeclaration(j.Encoding, j.OmitHeader)), j.document)
 	return row.Freeze(xmldoc.TreeText.Within(j.charset, xml))
+}
+
+func isEmptyElement(n *xmldoc.Node) bool {
+	return n.Kind == xmldoc.Element && n.First == nil && len(n.Attributes) == 0
 }
 
 func dropEmptyElements(parent *xmldoc.Node) {
 	for n := parent.First; n != nil; n = n.Next {
-		if dropEmptyElements(n); n.Kind == xmldoc.Element && n.First == nil && len(n.Attributes) == 0 {
+		if dropEmptyElements(n); isEmptyElement(n) {
 			n.Remove()
 		}
 	}
