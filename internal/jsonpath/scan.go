@@ -288,7 +288,7 @@ func NextBoundary(text string, at int) int {
 			return len(text)
 		}
 		before := strings.TrimRight(text[at:at+n], " \t\r\n")
-		if at += n + 1; before == "" || !strings.Contains(",:[", before[len(before)-1:]) {
+		if at += n + 1; before == "" || strings.IndexByte(",:[", before[len(before)-1]) < 0 {
 			return at
 		}
 	}

@@ -110,7 +110,7 @@ func (w *window) extend() bool {
 		n, err := io.ReadFull(w.from, buffer[len(buffer):cap(buffer)])
 		buffer = buffer[:len(buffer)+n]
 		if cut = bytes.LastIndexByte(buffer, '<'); err != nil {
-			if err != io.EOF && err != io.ErrUnexpectedEOF { //nolint:errorlint // as ReadFull gives them
+			if err != io.EOF && err != io.ErrUnexpectedEOF {
 				w.broken = err
 				return false
 			}

@@ -37,7 +37,7 @@ func (x *XMLWellFormed) Run(ctx context.Context, t *job.Turn) (bool, error) {
 		success.Condition = ifFewErrorFiles
 	}
 	k := newTally(ctx, t, success)
-	lines := table(t, x.FromRows, x.Lines, func(c cells) xmlSourceLine { return xmlSourceLine{c.at(0), c.at(1)} }, "name")
+	lines := table(t, x.FromRows, x.Lines, func(c cells) xmlSourceLine { return xmlSourceLine{c.at(0), c.at(1)} }, "source_filefolder")
 	each(k, lines, func(line xmlSourceLine) error {
 		path, err := t.Path(line.Name)
 		if err != nil {

@@ -31,7 +31,7 @@ func (c *jsonChunks) next() (row.Place, error) {
 		grown := make([]byte, min(len(buffer)+size, jsonpath.MaxSize))
 		n, err := io.ReadFull(c.from, grown[copy(grown, buffer):])
 		buffer = grown[:len(buffer)+n]
-		if c.ended = err == io.EOF || err == io.ErrUnexpectedEOF; c.ended { //nolint:errorlint // as ReadFull gives them
+		if c.ended = err == io.EOF || err == io.ErrUnexpectedEOF; c.ended {
 			cut = len(buffer)
 		} else if err != nil {
 			return row.Place{}, fmt.Errorf("%s: %w", c.file, err)

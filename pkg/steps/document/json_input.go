@@ -119,7 +119,8 @@ func (f *jsonFormat) readChunk(rows *treeRows, text string) error {
 	lines := min(strings.Count(text, "\n")+1, rows.reader.planner.Task().BatchSize())
 	rows.lend(text, lines)
 	for at := jsonpath.SkipSpace(text, 0); at < len(text); {
-		end, err := 0, error(nil)
+		var end int
+		var err error
 		if valid {
 			end, err = f.readDocument(rows, finder, text, at)
 		} else if end = jsonpath.NextBoundary(text, at); utf8.ValidString(text[at:end]) {
