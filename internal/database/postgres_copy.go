@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jackc/pgx/v5/pgproto3"
+
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
@@ -134,9 +136,15 @@ func appendCopyText(dst []byte, text string) []byte {
 }
 
 func (w *postgresWire) copyIn(ctx context.Context, sql string, texts net.Buffers) error {
-	finish := w.watch(ctx)
-	_, err := w.pg.CopyFrom(context.Background(), &texts, sql)
-	err = finish(err)
+	// The rows need not wait for the server's leave: after an error it passes over them.
+	w.out, _ = (&pgproto3.Query{String: sql}).Encode(w.out[:0])
+	for _, text := range texts {
+		for chunk := range slices.Chunk(text, 64<<10) {
+			w.out, _ = (&pgproto3.CopyData{Data: chunk}).Encode(w.out)
+		}
+	}
+	w.out, _ = (&pgproto3.CopyDone{}).Encode(w.out)
+	err := w.exchange(ctx, func(pgproto3.BackendMessage) error { return nil })
 	if failure, ok := errors.AsType[serverError](err); ok {
 		var line int
 		_, after, _ := strings.Cut(failure.Where, ", line ")

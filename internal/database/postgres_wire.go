@@ -23,9 +23,10 @@ import (
 // postgresWire pipelines the protocol's own messages, which alone can limit the rows of each query of a round trip.
 type postgresWire struct {
 	*postgresSettings
-	pg       *pgconn.PgConn
-	prepared map[string]string // the names of statements, by their keys
-	out      []byte
+	pg        *pgconn.PgConn
+	prepared  map[string]string // the names of statements, by their keys
+	out       []byte
+	owesBegin bool // a transaction is to start with the next round trip
 }
 
 // mostPrepared is how many statements a session keeps prepared.
@@ -152,8 +153,13 @@ func rowsOfTag(tag []byte) int64 {
 func (w *postgresWire) exchange(ctx context.Context, take func(pgproto3.BackendMessage) error) error {
 	finish := w.watch(ctx)
 	sent := make(chan error, 1)
+	out, answers := net.Buffers{w.out}, 1
+	if w.owesBegin {
+		begin, _ := (&pgproto3.Query{String: "BEGIN"}).Encode(nil)
+		out, answers, w.owesBegin = net.Buffers{begin, w.out}, 2, false
+	}
 	send := func() {
-		_, err := w.pg.Conn().Write(w.out)
+		_, err := out.WriteTo(w.pg.Conn())
 		sent <- err
 	}
 	// The server may stop reading until its answers are read.
@@ -171,10 +177,15 @@ func (w *postgresWire) exchange(ctx context.Context, take func(pgproto3.BackendM
 			<-sent
 			return finish(err)
 		case *pgproto3.ErrorResponse:
-			failure = pgconn.ErrorResponseToPgError(m)
+			failure = cmp.Or[error](failure, pgconn.ErrorResponseToPgError(m))
 		case *pgproto3.ReadyForQuery:
-			return finish(cmp.Or(<-sent, failure))
+			if answers--; answers == 0 {
+				return finish(cmp.Or(<-sent, failure))
+			}
 		default:
+			if answers > 1 {
+				continue
+			}
 			if err := take(message); err != nil {
 				w.cancel()
 				<-sent
@@ -323,9 +334,9 @@ func (r *reader) addTexts(values [][]byte) error {
 	return r.endRow()
 }
 
-func (w *postgresWire) begin(ctx context.Context) error {
-	_, err := w.script(ctx, "BEGIN")
-	return err
+func (w *postgresWire) begin(context.Context) error {
+	w.owesBegin = true
+	return nil
 }
 
 func (w *postgresWire) end(ctx context.Context, commit bool) error {

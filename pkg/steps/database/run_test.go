@@ -205,6 +205,18 @@ func TestNoPasswordInLogOrError(t *testing.T) {
 	}
 }
 
+// Whether the server has TLS or not, no certificate of its can be trusted for an address.
+func TestUnverifiedServerIsRefused(t *testing.T) {
+	for engine, option := range map[dbtest.Engine]string{dbtest.PostgreSQL: "ssl", dbtest.MariaDB: "useSSL"} {
+		db := *dbtest.New(t, engine)
+		db.Attributes = map[string]string{"EXTRA_OPTION_" + string(engine) + "." + option: "true"}
+		err := newRunner(t).run(t.Context(), t, db.XML()+flow("TableInput|sql=SELECT 1"))
+		if !regexp.MustCompile("TLS|tls|x509").MatchString(fmt.Sprint(err)) {
+			t.Errorf("%s: the error is %v", engine, err)
+		}
+	}
+}
+
 func TestCheckConnectsToNothing(t *testing.T) {
 	for xml, want := range map[string]string{
 		(&dbtest.DB{Engine: dbtest.PostgreSQL, Host: "127.0.0.1", Port: "1"}).XML(): "",

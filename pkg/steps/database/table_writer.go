@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/database"
@@ -89,23 +90,52 @@ func (w *tableWriter) load(t *engine.Task) error {
 		if err != nil {
 			return err
 		}
-		err = w.in.Parallel(func(b row.Batch, out *engine.Output) error {
-			load := w.loader.Format(w.columns.In(b))
-			if err := out.Turn(); err != nil {
-				return err
-			}
-			// An error here ends the run at once, so it has to tell the rows committed already.
-			if err := w.add(ctx, b, load, out); err != nil {
-				w.finished = true
-				return w.blocks.Finish(ctx, err)
-			}
-			return nil
-		})
+		if w.holdsRows && w.on == database.Stop {
+			err = engine.Parallel(t, w.nextBlock, w.write)
+		} else {
+			err = w.in.Parallel(func(b row.Batch, out *engine.Output) error { return w.write([]row.Batch{b}, out) })
+		}
 		if err != nil {
 			return err
 		}
 		return w.insert(ctx, &t.Output)
 	})
+}
+
+// nextBlock gives the batches up to the end of a commit block, so that all of it is ready when the server is.
+func (w *tableWriter) nextBlock() (batches []row.Batch, err error) {
+	for size := 0; size < mostPending; {
+		b, err := w.in.Next()
+		if err == io.EOF && len(batches) > 0 { //nolint:errorlint // the end of the rows is never wrapped
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		batches, size = append(batches, b), size+b.Size()
+		if commit := int64(w.commit); b.Start/commit != (b.Start+int64(b.Len))/commit {
+			break
+		}
+	}
+	return batches, nil
+}
+
+// write formats batches, and adds them in their turn.
+func (w *tableWriter) write(batches []row.Batch, out *engine.Output) error {
+	loads := make([]database.Load, len(batches))
+	for n, b := range batches {
+		loads[n] = w.loader.Format(w.columns.In(b))
+	}
+	if err := out.Turn(); err != nil {
+		return err
+	}
+	for n, b := range batches {
+		// An error here ends the run at once, so it has to tell the rows committed already.
+		if err := w.add(w.task.Context(), b, loads[n], out); err != nil {
+			w.finished = true
+			return w.blocks.Finish(w.task.Context(), err)
+		}
+	}
+	return nil
 }
 
 func (w *tableWriter) add(ctx context.Context, b row.Batch, load database.Load, out *engine.Output) error {
