@@ -74,15 +74,25 @@ func open(archive files.Path) (*files.Input, *zip.Reader, error) {
 	return in, content, nil
 }
 
-func list(content *zip.Reader, size int64) ([]Member, error) {
+// CheckExpansion refuses an archive of some size whose content is past [FreeSize] and [MaxRatio].
+func CheckExpansion(content *zip.Reader, size int64) error {
 	// The stated sizes can be trusted: the zip package fails a member that gives more.
 	room := uint64(max(FreeSize, min(size, math.MaxInt64/MaxRatio)*MaxRatio))
-	members := make([]Member, 0, len(content.File))
 	for _, file := range content.File {
 		if file.UncompressedSize64 > room {
-			return nil, fmt.Errorf("it expands past the limit of %d GiB and %d times its own size", FreeSize>>30, MaxRatio)
+			return fmt.Errorf("it expands past the limit of %d GiB and %d times its own size", FreeSize>>30, MaxRatio)
 		}
 		room -= file.UncompressedSize64
+	}
+	return nil
+}
+
+func list(content *zip.Reader, size int64) ([]Member, error) {
+	if err := CheckExpansion(content, size); err != nil {
+		return nil, err
+	}
+	members := make([]Member, 0, len(content.File))
+	for _, file := range content.File {
 		name, isDir, err := memberName(file.Name)
 		if err != nil {
 			return nil, err
