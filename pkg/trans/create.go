@@ -2,6 +2,7 @@ package trans
 
 import (
 	"fmt"
+	"io"
 	"sync"
 
 	"github.com/gooseneck/gooseneck/pkg/files"
@@ -37,6 +38,12 @@ func (p *Planner) Create(path files.Path, options files.WriteOptions) (*files.Ou
 // CreateForNoRows is [Planner.Create] for a step that got no rows. Its file gives way to what other steps write there.
 func (p *Planner) CreateForNoRows(path files.Path, options files.WriteOptions) (*files.Output, error) {
 	return p.stage(path, options, stagedFile{replaces: !options.Append, givesWay: true})
+}
+
+// Revise is [Planner.Create] for a step that writes a changed copy of the file. If another step of the run commits the
+// file first, redo is called to write the copy again, from the file as it then is.
+func (p *Planner) Revise(path files.Path, options files.WriteOptions, redo func(io.Writer) error) (*files.Output, error) {
+	return p.stage(path, options, stagedFile{redo: redo})
 }
 
 func (p *Planner) stage(path files.Path, options files.WriteOptions, staged stagedFile) (*files.Output, error) {
@@ -78,6 +85,7 @@ type stagedFile struct {
 	*files.Output
 	planner            *Planner
 	replaces, givesWay bool
+	redo               func(io.Writer) error
 }
 
 func (s *stagedFile) Commit() error {
@@ -91,9 +99,24 @@ func (s *stagedFile) Commit() error {
 				return err
 			}
 		}
+		if s.redo != nil && file.committer != nil {
+			if err := s.writeAgain(); err != nil {
+				return err
+			}
+		}
 		if !s.givesWay {
 			file.committer = s.planner
 		}
 		return s.Output.Commit()
 	})
+}
+
+func (s *stagedFile) writeAgain() error {
+	out, err := s.Path().Create(files.WriteOptions{})
+	if err != nil {
+		return err
+	}
+	s.Discard()
+	s.Output = out
+	return s.redo(out)
 }

@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/row"
-	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
@@ -98,61 +96,17 @@ func (s *errorSettings) firstFatal(bad row.Faults) *row.Fault {
 	return nil
 }
 
-// errorNotes writes a file of notes for each input file that has any.
-type errorNotes struct {
-	planner   *trans.Planner
-	folder    files.Path
-	extension string
-	open      *files.Output
-	about     files.Path
-}
-
 // planNotes gives nil where no notes are wanted.
-func (s *errorSettings) planNotes(p *trans.Planner, folder, extension string) *errorNotes {
-	if folder == "" || !s.IgnoreErrors {
+func (s *errorSettings) planNotes(p *trans.Planner, folder, extension string) *filelist.Notes {
+	if !s.IgnoreErrors {
 		return nil
 	}
-	p.Writes()
-	if name, found := p.Vars.Unresolved(folder); found {
-		p.Fail(trans.Doubtful(fmt.Errorf("the variable %s in the folder %q is not set", name, folder)))
-	}
-	stamp := time.Now().Format(".02012006-150405")
-	return &errorNotes{planner: p, folder: p.Path(folder), extension: strings.TrimSuffix(stamp+"."+extension, ".")}
+	return filelist.PlanNotes(p, folder, extension)
 }
 
-func (n *errorNotes) add(t *engine.Task, about files.Path, line string) (err error) {
-	if n.open == nil || n.about != about {
-		if err := n.commit(); err != nil {
-			return err
-		}
-		path := n.folder.Join(about.Base() + n.extension)
-		if n.open, err = path.Create(files.WriteOptions{Append: true, MakeFolders: true}); err != nil {
-			return err
-		}
-		n.about = about
-		t.Stage(committedByStep{n.open})
-		n.planner.AddResultFile(path, run.GeneralFile, "")
-	}
-	_, err = n.open.Write([]byte(line + "\n"))
-	return err
-}
-
-// committedByStep has an output discarded if the step fails before it commits it.
-type committedByStep struct{ *files.Output }
-
-func (committedByStep) Commit() error { return nil }
-
-func (n *errorNotes) commit() error {
-	if n == nil || n.open == nil {
-		return nil
-	}
-	defer func() { n.open = nil }()
-	return n.open.Commit()
-}
-
-func (n *errorNotes) addLines(t *engine.Task, about files.Path, lines []int64, bad row.Faults) error {
+func noteLines(notes *filelist.Notes, about files.Path, lines []int64, bad row.Faults) error {
 	for _, fault := range bad {
-		if err := n.add(t, about, strconv.FormatInt(lines[fault.Row]-1, 10)); err != nil {
+		if err := notes.Add(about, "", strconv.FormatInt(lines[fault.Row]-1, 10)); err != nil {
 			return err
 		}
 	}

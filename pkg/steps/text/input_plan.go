@@ -2,7 +2,6 @@ package text
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/compress"
@@ -101,20 +100,10 @@ func (r *inputReader) planFiles() func(*engine.Task) ([]inputFile, error) {
 	listing := r.AtStart(p, filelist.Files, !r.IgnoreErrors)
 	notes := r.planNotes(p, r.MissingFolder, r.MissingExtension)
 	return func(t *engine.Task) (found []inputFile, err error) {
-		for n, absent := range slices.Concat(listing.Missing, listing.Unreadable) {
-			t.Log.Basicf("Passed over: %v", absent.Err)
-			note := "This file does not exist"
-			if n >= len(listing.Missing) {
-				note = "This file was not accessible"
-			}
-			if notes != nil {
-				err = cmp.Or(err, notes.add(t, absent.Path, note))
-			}
-		}
 		for _, path := range listing.Paths {
 			found = append(found, inputFile{path: path})
 		}
-		return found, cmp.Or(err, notes.commit())
+		return found, listing.PassOver(t, notes)
 	}
 }
 

@@ -30,7 +30,7 @@ type inputReader struct {
 	emitted int64 // records; only the reading of files uses it
 
 	// These are used in turn.
-	badLines *errorNotes
+	badLines *filelist.Notes
 	sent     int64
 }
 
@@ -64,7 +64,7 @@ func (r *inputReader) run(t *engine.Task, found []inputFile) error {
 	if err != nil {
 		return err
 	}
-	return r.badLines.commit()
+	return r.badLines.Commit()
 }
 
 func (r *inputReader) readFile(file *openFile, emit func(inputPart) error) (err error) {
@@ -148,7 +148,7 @@ func (r *inputReader) work(part inputPart, out *engine.Output) error {
 		return err
 	}
 	if r.badLines != nil && len(bad) > 0 {
-		if err := r.badLines.addLines(r.task, part.file.path, part.Lines(), bad); err != nil {
+		if err := noteLines(r.badLines, part.file.path, part.Lines(), bad); err != nil {
 			return err
 		}
 	}
