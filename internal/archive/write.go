@@ -2,6 +2,7 @@ package archive
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -24,6 +25,9 @@ const (
 	Usual        Level = flate.DefaultCompression
 	Smallest     Level = flate.BestCompression
 )
+
+// ErrHasMember is the error for a name that is taken.
+var ErrHasMember = errors.New("the archive has a member")
 
 // Source is a file to pack, and its name in the archive.
 type Source struct {
@@ -109,7 +113,7 @@ func (w *writer) copyPacked(ctx context.Context, file *zip.File) error {
 
 func (w *writer) add(ctx context.Context, source Source) error {
 	if w.names[source.Name] {
-		return fmt.Errorf("the archive has a member %s already", source.Name)
+		return fmt.Errorf("%w %s already", ErrHasMember, source.Name)
 	}
 	w.names[source.Name] = true
 	info, err := source.Path.Stat()
