@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/gooseneck/gooseneck/internal/charset"
+	"github.com/gooseneck/gooseneck/internal/emit"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/run"
@@ -41,8 +42,8 @@ func (s *ChangeFileEncoding) Plan(p *trans.Planner) (engine.Operator, error) {
 	p.Fail(err)
 	to, err := charset.Lookup(s.To)
 	p.Fail(err)
-	e := newEmitter(p, nil, true, s.SourceField, s.TargetField)
-	return e.operator(func(ctx context.Context, texts []string) error {
+	e := emit.New(p, nil, true, s.SourceField, s.TargetField)
+	return e.Operator(func(ctx context.Context, texts []string) error {
 		source, target, err := sourceAndTarget(p, texts, s.MakeFolders)
 		if err != nil {
 			return err
@@ -56,7 +57,7 @@ func (s *ChangeFileEncoding) Plan(p *trans.Planner) (engine.Operator, error) {
 		if s.AddTarget {
 			p.AddResultFile(target, run.GeneralFile, "")
 		}
-		return e.add()
+		return e.Add()
 	}), nil
 }
 

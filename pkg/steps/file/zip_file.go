@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/archive"
+	"github.com/gooseneck/gooseneck/internal/emit"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/run"
@@ -43,9 +44,9 @@ func (s *ZipFile) Plan(p *trans.Planner) (engine.Operator, error) {
 	if s.TargetField == "" {
 		p.Failf("the field with the archive's name is not named")
 	}
-	e := newEmitter(p, nil, true, s.SourceField, s.TargetField, s.BaseField, s.MoveField)
+	e := emit.New(p, nil, true, s.SourceField, s.TargetField, s.BaseField, s.MoveField)
 	written := map[files.Path]bool{}
-	return e.operator(func(ctx context.Context, texts []string) error {
+	return e.Operator(func(ctx context.Context, texts []string) error {
 		source, target, err := sourceAndTarget(p, texts, s.MakeFolders)
 		if err != nil {
 			return err
@@ -61,7 +62,7 @@ func (s *ZipFile) Plan(p *trans.Planner) (engine.Operator, error) {
 		if written[target] = true; s.AddToResult {
 			p.AddResultFile(target, run.GeneralFile, "")
 		}
-		return e.add()
+		return e.Add()
 	}), nil
 }
 
