@@ -28,7 +28,7 @@ type xlsReader struct {
 
 func openXLS(stream []byte, set *charset.Charset) (*xlsReader, error) {
 	x := &xlsReader{stream: stream, charset: set, codePage: 1252, formats: map[int]string{}}
-	return x, eachRecord(stream, 0, func(r record, _ int) error {
+	err := eachRecord(stream, 0, func(r record, _ int) error {
 		switch r.id {
 		case recBOF:
 			x.isBIFF8 = r.word(0) == biff8
@@ -62,6 +62,10 @@ func openXLS(stream []byte, set *charset.Charset) (*xlsReader, error) {
 		}
 		return nil
 	})
+	if err == nil && len(x.names) == 0 {
+		err = errors.New("it has no sheet")
+	}
+	return x, err
 }
 
 // text reads the string at an offset of a record.
