@@ -170,7 +170,7 @@ func readCompound(in io.ReaderAt, size int64) (file compound, err error) {
 func checkSectorCounts(in io.ReaderAt, size int64) error {
 	header := make([]byte, sectorSize)
 	if _, err := in.ReadAt(header, 0); err != nil {
-		return err
+		return errors.New("it ends in its header")
 	}
 	for _, at := range []int{40, 44, 64, 72} {
 		if int64(le.Uint32(header[at:])) > size/sectorSize {

@@ -44,6 +44,9 @@ func (s *XBaseInput) Plan(p *trans.Planner) (engine.Operator, error) {
 		eachFile = acceptedPaths(p, s.AcceptStep, s.AcceptField)
 	}
 	fields := format.fieldsOf(p, first)
+	for n, f := range fields {
+		fields[n].Mask = p.Rules.NewField(f.Name, f.Type).Mask
+	}
 	output := fields
 	if s.AddRow = s.AddRow && s.RowField != ""; s.AddRow {
 		output = output.With(p.Rules.NewField(s.RowField, row.Integer))

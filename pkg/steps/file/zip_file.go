@@ -101,8 +101,8 @@ func (s *ZipFile) pack(ctx context.Context, p *trans.Planner, source, target fil
 		if folder, err = p.Env.Files.Resolve(moveTo); err != nil {
 			return fmt.Errorf("the folder to move to: %w", err)
 		}
-		if !folder.IsDir() {
-			return fmt.Errorf("the folder to move to, %s, does not exist", folder)
+		if err := folder.MkdirAll(); err != nil {
+			return err
 		}
 	}
 	err := archive.Write(ctx, target, []archive.Source{{Path: source, Name: strings.TrimPrefix(name, "/")}}, options)
