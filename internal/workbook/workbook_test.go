@@ -111,7 +111,7 @@ func TestExpansionIsRefused(t *testing.T) {
 }
 
 func TestEncrypted(t *testing.T) {
-	content := must(excelize.Encrypt(xlsxOf(`<row><c><v>7</v></c></row>`), &excelize.Options{Password: "open"}))
+	content := must(excelize.Encrypt(xlsxOf(`<row><c><v>7</v></c></row>`+strings.Repeat(" ", 5000)), &excelize.Options{Password: "open"}))
 	if cells, err := cellsOf(content, Options{Password: "open"}); !slices.Equal(cells, []string{"A1=n7"}) {
 		t.Error(cells, err)
 	}
