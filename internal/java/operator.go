@@ -14,13 +14,13 @@ func (c *compiler) promoted(s, t *class) *class {
 func (c *compiler) unary(n *unary) operand {
 	x := c.expression(n.operand)
 	with := func(operator string, v value) operand { return c.binary(n.place, operator, x, c.constant(n.place, v)) }
-	switch {
-	case n.operator == "!":
+	switch n.operator {
+	case "!":
 		x = c.assignable(x, c.library.Boolean)
 		return with("^", javalib.Bool(true))
-	case n.operator == "~":
+	case "~":
 		return with("^", javalib.Int(-1))
-	case n.operator == "-":
+	case "-":
 		return with("*", javalib.Int(-1)) // unlike 0 - x, this makes -0.0 of 0.0
 	default:
 		return with("*", javalib.Int(1))

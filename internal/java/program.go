@@ -29,6 +29,9 @@ type Program struct {
 	statics []value
 }
 
+// ownPackage keeps the names of a script's classes apart from the library's.
+const ownPackage = "script"
+
 // scriptClass is a class that a script declares.
 type scriptClass struct {
 	node     *classNode
@@ -61,7 +64,7 @@ func Compile(host Host, main Source, others ...Source) (*Program, error) {
 func (p *Program) compile(host Host, sources []Source) {
 	for _, source := range sources {
 		parser := newParser(source.Name, source.Text)
-		imports := parser.imports()
+		imports := append([]importNode{{name: ownPackage, every: true}}, parser.imports()...)
 		for _, name := range host.Imports {
 			imports = append(imports, importNode{name: name, every: true})
 		}
@@ -70,14 +73,14 @@ func (p *Program) compile(host Host, sources []Source) {
 	p.main.node.fields = append(newParser("", host.Prelude).classBody("", "").fields, p.main.node.fields...)
 	definitions := make([]javalib.Definition, len(p.classes))
 	for n, s := range p.classes {
-		if definitions[n].Name = s.node.name; s == p.main {
+		if definitions[n].Name = ownPackage + "." + s.node.name; s == p.main {
 			definitions[n].Supers = host.Base
 		}
 	}
 	p.library = host.Library.With(definitions...)
 	c := &compiler{library: p.library, base: p.library.Must(host.Base), main: p.main, classes: map[*class]*scriptClass{}}
 	for _, s := range p.classes {
-		if s.class = p.library.Class(s.node.name); c.classes[s.class] != nil {
+		if s.class = p.library.Class(ownPackage + "." + s.node.name); c.classes[s.class] != nil {
 			s.node.failf("two classes are named %s", s.node.name)
 		}
 		c.classes[s.class] = s

@@ -240,7 +240,7 @@ func constMembers() []Member {
 		{"static String removeCR(String)", mapWith(textfn.RemoveCR)}, {"static String removeLF(String)", mapWith(textfn.RemoveLF)},
 		{"static String removeCRLF(String)", mapWith(textfn.RemoveCRLF)}, {"static String removeTAB(String)", mapWith(textfn.RemoveTab)},
 		{"static String getEnvironmentVariable(String, String)", property},
-		{"static int getPercentageFreeMemory()", func(a Args) Value {
+		{"static int getPercentageFreeMemory()", func(Args) Value {
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
 			return Int(int64(100 - 100*memory.HeapAlloc/max(memory.Sys, uint64(debug.SetMemoryLimit(-1)))))

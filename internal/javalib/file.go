@@ -173,7 +173,13 @@ func filesMembers() []Member {
 }
 
 func fileObjectMembers() []Member {
-	return []Member{{"boolean exists()", exists}, {"writes boolean delete()", deleteFile}, {"void close()", Constant(Value{})}}
+	return []Member{
+		{"boolean exists()", exists}, {"writes boolean delete()", deleteFile}, {"void close()", Constant(Value{})},
+		{"writes void createFolder()", Void(func(a Args) { throwAs("IOException", a.path(0).MkdirAll()) })},
+		{"writes void createFile()", Void(func(a Args) {
+			writeFile(a.path(0), nil, files.WriteOptions{MakeFolders: true, Append: true})
+		})},
+	}
 }
 
 func vfsMembers() []Member {

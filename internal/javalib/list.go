@@ -3,6 +3,8 @@ package javalib
 import (
 	"math/rand/v2"
 	"slices"
+
+	"github.com/gooseneck/gooseneck/pkg/run"
 )
 
 // collection is a list, a set, or a view of a map.
@@ -28,17 +30,18 @@ func Elements(v Value) []Value {
 type list struct {
 	class  string
 	values []Value
+	part   bool // it is a subList, and shares its values with a whole that it cannot resize
 }
 
 // NewList gives an ArrayList that owns values.
-func NewList(values []Value) Value { return Ref(&list{"ArrayList", values}) }
+func NewList(values []Value) Value { return Ref(&list{class: "ArrayList", values: values}) }
 
 func (l *list) JavaClass() string     { return l.class }
 func (l *list) hash() int32           { return hashAll(Elements(shallow(Ref(l)))) }
 func (l *list) elements() []Value     { return l.values }
 func (l *list) size() int             { return len(l.values) }
 func (l *list) contains(v Value) bool { return l.index(v) >= 0 }
-func (l *list) clear()                { l.values = nil }
+func (l *list) clear()                { l.resize(nil) }
 
 func (l *list) String() string {
 	if l.class == jsonArray {
@@ -47,18 +50,27 @@ func (l *list) String() string {
 	return bracketed(l.values)
 }
 
+func (l *list) resize(values []Value) {
+	if l.part {
+		Raise(run.Unsupportedf("adding to or removing from a subList is not supported"))
+	}
+	l.values = values
+}
+
 func (l *list) index(v Value) int {
 	return slices.IndexFunc(l.values, func(element Value) bool { return Equal(element, v) })
 }
 
-// identity chains the keys of the elements.
-func (l *list) identity() any {
+func (l *list) identity() any { return chained("List", l.values) }
+
+// chained gives a comparable value that stands for a sequence.
+func chained(start string, values []Value) any {
 	type link struct {
 		before any
 		key    key
 	}
-	var chain any = link{}
-	for _, v := range l.values {
+	var chain any = start
+	for _, v := range values {
 		chain = link{chain, keyOf(shallow(v))}
 	}
 	return chain
@@ -90,7 +102,7 @@ func shallow(v Value) Value {
 
 func (l *list) add(v Value) bool {
 	checkLength(8 * len(l.values))
-	l.values = append(l.values, v.Detached())
+	l.resize(append(l.values, v.Detached()))
 	return true
 }
 
@@ -112,9 +124,9 @@ func (l *list) at(i int) *Value {
 func (l *list) removeAt(i int) Value {
 	old := *l.at(i)
 	if i == 0 {
-		l.values = l.values[1:]
+		l.resize(l.values[1:])
 	} else {
-		l.values = slices.Delete(l.values, i, i+1)
+		l.resize(slices.Delete(l.values, i, i+1))
 	}
 	return old
 }
@@ -217,15 +229,15 @@ func listMembers() []Member {
 		}},
 		{"void add(int, Object)", Void(func(a Args) {
 			checkRange("IndexOutOfBoundsException", 0, a.Int(1), a.list(0).size())
-			a.list(0).values = slices.Insert(a.list(0).values, a.Int(1), a.Values[2].Detached())
+			a.list(0).resize(slices.Insert(a.list(0).values, a.Int(1), a.Values[2].Detached()))
 		})},
 		{"Object remove(int)", func(a Args) Value { return a.list(0).removeAt(a.Int(1)) }},
 		{"int indexOf(Object)", func(a Args) Value { return Int(a.list(0).index(a.Values[1])) }},
 		{"List subList(int, int)", func(a Args) Value {
 			checkRange("IndexOutOfBoundsException", a.Int(1), a.Int(2), a.list(0).size())
-			return NewList(a.list(0).values[a.Int(1):a.Int(2):a.Int(2)])
+			return Ref(&list{"ArrayList", a.list(0).values[a.Int(1):a.Int(2):a.Int(2)], true})
 		}},
-		{"Object clone()", func(a Args) Value { return Ref(&list{a.list(0).class, slices.Clone(a.list(0).values)}) }},
+		{"Object clone()", func(a Args) Value { return Ref(&list{class: a.list(0).class, values: slices.Clone(a.list(0).values)}) }},
 	}
 }
 
@@ -273,7 +285,7 @@ func listConstructors(class string) func() []Member {
 	return func() []Member {
 		return []Member{
 			{"new(int?)", func(Args) Value { return Ref(&list{class: class}) }},
-			{"new(Collection)", func(a Args) Value { return Ref(&list{class, slices.Clone(Elements(a.Values[0]))}) }},
+			{"new(Collection)", func(a Args) Value { return Ref(&list{class: class, values: slices.Clone(Elements(a.Values[0]))}) }},
 		}
 	}
 }

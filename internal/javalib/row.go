@@ -78,7 +78,8 @@ func ToField(t row.Type, v Value) (row.Value, error) {
 	case *Date:
 		if t == row.Timestamp {
 			return row.Value{Int: ref.Millis, Nanos: ref.Nanos, Valid: true}, nil
-		} else if t == row.Date {
+		}
+		if t == row.Date {
 			return row.Int(ref.Millis), nil
 		}
 	case *apd.Decimal, *big.Int:

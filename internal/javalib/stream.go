@@ -97,11 +97,10 @@ func opener(class string) func(Args) Value {
 		switch inner, wraps := a.Values[0].ref.(*stream); {
 		case wraps && writes:
 			s.inner, s.charset = inner, s.charset+inner.charset
+		case wraps && s.charset == "":
+			s.inner, s.reader = inner, inner.reader
 		case wraps:
 			s.inner, s.reader = inner, bufio.NewReader(lookUpCharset(s.charset).Reader(inner.reader))
-			if s.charset == "" {
-				s.reader = inner.reader
-			}
 		case class == "ByteArrayInputStream" || class == "StringReader":
 			s.reader = bufio.NewReader(bytes.NewReader(a.data(0)))
 		case writes:

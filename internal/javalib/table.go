@@ -36,6 +36,12 @@ func (t *table) String() string {
 	return "{" + text[1:len(text)-1] + "}"
 }
 
+func (t *table) identity() any { return chained("Map", []Value{Ref(&view{t, entries})}) }
+func (t *table) hash() int32   { return (&view{t, entries}).hash() }
+
+func (e *entry) identity() any { return chained("Entry", []Value{e.key, e.value}) }
+func (e *entry) hash() int32   { return hash(e.key) ^ hash(shallow(e.value)) }
+
 func (t *table) find(k Value) *entry { return t.entries[keyOf(k)] }
 
 func (t *table) get(k, otherwise Value) Value {
@@ -114,6 +120,25 @@ func (v *view) elements() []Value {
 		elements[i] = v.of(e)
 	}
 	return elements
+}
+
+// identity puts the elements in an order that equal sets share.
+func (v *view) identity() any {
+	elements := Elements(shallow(Ref(v)))
+	slices.SortFunc(elements, func(a, b Value) int {
+		if order := cmp.Compare(hash(a), hash(b)); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.Kind(), b.Kind()), strings.Compare(a.String(), b.String()))
+	})
+	return chained("Set", elements)
+}
+
+func (v *view) hash() (sum int32) {
+	for _, element := range Elements(shallow(Ref(v))) {
+		sum += hash(element)
+	}
+	return sum
 }
 
 func (v *view) holder(element Value) *entry {

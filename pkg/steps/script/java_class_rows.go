@@ -78,7 +78,11 @@ func (c *classRun) values(meta *javalib.RowMeta, array *javalib.Array, fields ro
 		if given := meta.Fields[n]; given.Name != f.Name && !given.Is(f.Name) {
 			javalib.Raise(run.Unsupportedf("a row has the field %q where the step declares %q: list its fields in the step", given.Name, f.Name))
 		}
-		value, err := javalib.ToField(f.Type, array.Values[n])
+		cell := array.Values[n]
+		if kind := cell.Kind(); f.Type == row.String && kind != javalib.KindString && kind != javalib.KindNull {
+			cell = javalib.Text(cell.String()) // Kettle reads whatever a String field holds by its toString
+		}
+		value, err := javalib.ToField(f.Type, cell)
 		if err != nil {
 			javalib.Raise(fmt.Errorf("field %q: %w", f.Name, err))
 		}

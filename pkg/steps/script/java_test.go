@@ -141,7 +141,12 @@ func TestJavaClass(t *testing.T) {
 		},
 		{Name: "an exception", Settings: javaClass("", `throw new KettleException("no");`), WantErr: "row 1: line 5 of class Processor: org.pentaho"},
 		{Name: "setErrors", Settings: javaClass("", `logError("why"); setErrors(1); stopAll();`), WantErr: "setErrors(1), after logging: why"},
-		{Name: "another class of value", Settings: javaClass("", put("1L")), WantErr: `field "out": the field is of type String`},
+		{Name: "another class of value", Settings: keep + javaClass("", `r[0] = "1"; putRow(data.outputRowMeta, r);`), WantErr: `field "n": the field is of type Integer`},
+		{Name: "any value as a String", Settings: javaClass("", put("r[0]")), Want: "out\n 1\n 2"},
+		{
+			Name: "a class with the name of one in the library", Want: "out\n true\n true",
+			Settings: javaClass("class Date {}", put(`(Object) new java.util.Date() instanceof java.util.Date && new Date() != null`)),
+		},
 		{Name: "another layout", Settings: javaClass("", "putRow(getInputRowMeta(), r);"), WantErr: `the field "n" where the step declares "out"`},
 		{Name: "a jar", Settings: javaClass("import com.acme.Tool;", "new Tool();"), WantErr: "line 5 of class Processor: the Java class com.acme.Tool"},
 		{
