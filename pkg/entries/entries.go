@@ -7,4 +7,5 @@ import (
 	_ "github.com/gooseneck/gooseneck/pkg/entries/file"
 	_ "github.com/gooseneck/gooseneck/pkg/entries/flow"
 	_ "github.com/gooseneck/gooseneck/pkg/entries/script"
+	_ "github.com/gooseneck/gooseneck/pkg/entries/web"
 )

@@ -17,4 +17,5 @@ import (
 	_ "github.com/gooseneck/gooseneck/pkg/steps/script"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/source"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/text"
+	_ "github.com/gooseneck/gooseneck/pkg/steps/web"
 )

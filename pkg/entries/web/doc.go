@@ -1,0 +1,2 @@
+// Package web holds the job entries that ask a web server something.
+package web

@@ -1,0 +1,2 @@
+// Package web holds the steps that ask a web server something for each row.
+package web
