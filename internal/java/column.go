@@ -80,16 +80,37 @@ func (x *Expression) Column(env *javalib.Env, b row.Batch, t row.Type, bad *row.
 	if p.redo == nil {
 		return whole.ValuesOnly()
 	}
-	picks := slices.Repeat([]int32{-1}, b.Len)
-	var rows []int
-	for i, redo := range p.redo {
-		if redo {
-			picks[i], rows = int32(len(rows)), append(rows, i)
-		}
-	}
+	slices.Sort(p.redo)
+	rows := slices.Compact(p.redo)
 	out := row.NewBuilder(t, len(rows))
 	x.each(m, t, len(rows), func(n int) int { return rows[n] }, out, bad)
-	return whole.ValuesOnly().Overlay(out.Vector(), picks)
+	return patched(whole, out.Vector(), rows)
+}
+
+// patched gives a vector with some of its rows, which include all its nulls, replaced by those of part.
+func patched(whole, part *row.Vector, rows []int) *row.Vector {
+	if whole.Type() == row.String {
+		picks := slices.Repeat([]int32{-1}, whole.Len())
+		for n, i := range rows {
+			picks[i] = int32(n)
+		}
+		return whole.Overlay(part, picks)
+	}
+	var nulls []bool
+	if part.Nulls() != nil {
+		nulls = scatter(make([]bool, whole.Len()), part.Nulls(), rows)
+	}
+	if whole.Type() == row.Number {
+		return row.Floats(scatter(slices.Clone(whole.Floats()), part.Floats(), rows), nulls)
+	}
+	return row.Ints(whole.Type(), scatter(slices.Clone(whole.Ints()), part.Ints(), rows), nulls)
+}
+
+func scatter[T any](into, part []T, rows []int) []T {
+	for n, i := range rows {
+		into[i] = part[n]
+	}
+	return into
 }
 
 // each computes count rows one by one.

@@ -18,15 +18,11 @@ type lanes func(p *pass) *row.Vector
 
 type pass struct {
 	row.Batch
-	redo []bool // nil when no row is to be done again
+	redo []int // the rows to be done again, in any order
+	seen []int // the columns whose nulls are among them
 }
 
-func (p *pass) giveUp(i int) {
-	if p.redo == nil {
-		p.redo = make([]bool, p.Len)
-	}
-	p.redo[i] = true
-}
+func (p *pass) giveUp(i int) { p.redo = append(p.redo, i) }
 
 // laneType gives the type of the vectors that hold a kind, or None if none does.
 func laneType(kind javalib.Kind) row.Type {
@@ -41,9 +37,12 @@ func columnLanes(column int, t row.Type) lanes {
 		return nil
 	}
 	return func(p *pass) *row.Vector {
-		for i, null := range p.Columns[column].Nulls() {
-			if null {
-				p.giveUp(i)
+		if nulls := p.Columns[column].Nulls(); nulls != nil && !slices.Contains(p.seen, column) {
+			p.seen = append(p.seen, column)
+			for i, null := range nulls {
+				if null {
+					p.giveUp(i)
+				}
 			}
 		}
 		return p.Columns[column]
