@@ -17,13 +17,15 @@ type jsonChunks struct {
 	file  string
 	line  int64
 	rest  []byte
+	size  int // of the last read, which starts small because most files are
 	ended bool
 }
 
 // next gives some whole documents as the After of their place.
 func (c *jsonChunks) next() (row.Place, error) {
 	buffer, cut := c.rest, 0
-	for size := jsonChunk; cut == 0 && !c.ended; size = len(buffer) {
+	c.size = min(max(2*c.size, jsonChunk/32), jsonChunk)
+	for size := c.size; cut == 0 && !c.ended; size = len(buffer) {
 		if len(buffer) >= jsonpath.MaxSize {
 			return row.Place{}, fmt.Errorf("%s line %d: a JSON document may have at most %d MiB: write one record a line",
 				c.file, c.line, jsonpath.MaxSize>>20)
