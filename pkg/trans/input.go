@@ -247,7 +247,10 @@ func (in *Input) Find(name string) Column {
 
 // Missing notes that a field is not among those in which it was sought, and gives a stand-in for it.
 func (in *Input) Missing(name string, among row.Fields) Column {
-	if !in.stream.unknown {
+	if !in.stream.unknown && len(in.From) == 0 && name != "" {
+		// As in Kettle, a step whose hop was turned off or removed just gets no rows.
+		in.planner.Warn(fmt.Errorf("there is no field %q, because no enabled hop leads to the step", name))
+	} else if !in.stream.unknown {
 		names := among.Names()
 		hint := suggest.Hint(name, names)
 		if hint == "" {

@@ -68,6 +68,7 @@ func TestJSONInput(t *testing.T) {
 	}
 	cases = append(cases,
 		steptest.Case{Name: "no file", Settings: fromFiles("a") + idField, WantErr: "there is no file to read"},
+		steptest.Case{Name: "no hop leads to it", Settings: inField + idField, Want: "id:Integer"},
 		steptest.Case{Name: "bad path", Settings: picked("name=a|path=$[x]"), WantErr: `field "a": "$[x]" is not a JSON path`},
 		steptest.Case{
 			Name: "uneven lists", Settings: inField + picked("name=a|path=a[*]", "name=b|path=b[*]"), Input: "doc\n{a:[1],b:[1,2]}",
