@@ -170,11 +170,7 @@ func (m *Machine) fallBackToString(prototype *goja.Object) {
 			if pattern, ok := call.Argument(0).(*goja.Object); !ok || pattern.ClassName() != "RegExp" {
 				return java(call)
 			}
-			result, err := standard(call.This, call.Arguments...)
-			if err != nil {
-				panic(err)
-			}
-			return result
+			return passOn(standard(call.This, call.Arguments...))
 		})
 	}
 }

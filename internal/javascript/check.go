@@ -116,13 +116,19 @@ func (c *checker) checkCall(callee ast.Expression) {
 	} else if function := builtin.Functions()[name]; function != nil && function.Effect == builtin.Writes {
 		c.writes = true
 	}
-	if target := c.shapeOf(callee); target.javaPackage != "" {
+	if target := c.shapeOf(callee); isClassName(target.javaPackage) {
 		c.refuse(callee, javalib.MissingClass(className(target.javaPackage)))
 	} else if target.isStatic {
 		c.checkMethod(callee, target.class, javalib.Constructor)
 	} else if method, ok := callee.(*ast.DotExpression); ok {
 		c.checkMember(method, c.shapeOf(method.Left))
 	}
+}
+
+// isClassName is false for such as net.toFixed: where a check cannot tell the fields, net may be one.
+func isClassName(path string) bool {
+	root, rest, dotted := strings.Cut(path, ".")
+	return path != "" && (!dotted || strings.Contains(rest, ".") || !slices.Contains([]string{"org", "com", "net", "edu"}, root))
 }
 
 // className cuts the members off a dotted name: by custom, a class is the first part with a capital.
@@ -246,15 +252,14 @@ func objectOf(class *javalib.Class) shape {
 }
 
 func resultOf(receiver shape, name string) shape {
-	if receiver.host == reflect.TypeFor[*fieldValue]() {
-		if name == "Clone" {
-			return receiver
-		}
-	} else if receiver.host != nil {
+	switch {
+	case receiver.host == reflect.TypeFor[*fieldValue]() && name == "Clone":
+		return receiver
+	case receiver.host != nil:
 		if method, found := hostMethod(receiver.host, name); found {
 			return hostResult(method.Type)
 		}
-	} else if receiver.class != nil {
+	case receiver.class != nil:
 		methods := receiver.class.Methods(name)
 		if len(methods) > 0 && !slices.ContainsFunc(methods, func(m *javalib.Method) bool { return m.Result != methods[0].Result }) {
 			return objectOf(methods[0].Result)

@@ -13,9 +13,12 @@ import (
 type rowArray struct {
 	m      *Machine
 	fields row.Fields
-	values []row.Value
+	rows   row.Batch
+	at     int
 	set    []goja.Value // what the script has put in their places, or nil
 }
+
+func (a *rowArray) value(i int) row.Value { return a.rows.Columns[i].Value(a.at) }
 
 func (a *rowArray) Len() int        { return len(a.set) }
 func (a *rowArray) SetLen(int) bool { return false }
@@ -26,12 +29,12 @@ func (a *rowArray) Get(i int) goja.Value {
 		return goja.Undefined()
 	case a.set[i] != nil:
 		return a.set[i]
-	case i >= len(a.values):
+	case i >= len(a.fields):
 		return goja.Null()
-	case a.values[i].Valid && a.fields[i].Type.IsNumeric():
-		return a.m.wrap(javalib.FromField(a.fields[i].Type, a.values[i])) // a box, for the methods of the row's fields
+	case a.value(i).Valid && a.fields[i].Type.IsNumeric():
+		return a.m.wrap(javalib.FromField(a.fields[i].Type, a.value(i))) // a box, for the methods of the row's fields
 	default:
-		return a.m.FromJavaField(a.fields[i].Type, a.values[i])
+		return a.m.FromJavaField(a.fields[i].Type, a.value(i))
 	}
 }
 
@@ -44,10 +47,9 @@ func (a *rowArray) Set(i int, v goja.Value) bool {
 }
 
 func (r *runner) bindRow() {
-	values := r.rows.AppendRow(nil, r.current)
-	r.array = &rowArray{r.m, r.in.Fields(), values, make([]goja.Value, len(r.Output)+javalib.SpareCells)}
+	r.array = &rowArray{r.m, r.in.Fields(), r.rows, r.current, make([]goja.Value, len(r.Output)+javalib.SpareCells)}
 	switch {
-	case r.isGiven("row"):
+	case r.isGiven("row"), !r.uses.mentioned["row"] && !r.uses.loadsCode():
 	case r.Compatible:
 		r.set("row", r.m.ToValue(&fieldRow{r}))
 	default:
@@ -74,11 +76,12 @@ func (r *runner) putRow(given goja.Value) {
 		r.m.throw(fmt.Errorf("putRow: %v is not a row", given))
 	}
 	copied, isCopy := hostOf[rowArray](object)
-	values := make([]row.Value, 0, len(r.Output))
+	values := r.spare[:0]
+	r.spare = nil // converting a value may run a script, which may call putRow
 	for n := range r.Output {
 		field := &r.Output[n]
-		if isCopy && n < len(copied.values) && copied.set[n] == nil && copied.fields[n].Type == field.Type {
-			values = append(values, copied.values[n])
+		if isCopy && n < len(copied.fields) && copied.set[n] == nil && copied.fields[n].Type == field.Type {
+			values = append(values, copied.value(n))
 			continue
 		}
 		value, err := r.m.toField(object.GetIdx(int64(n)), field.Type)
@@ -87,6 +90,6 @@ func (r *runner) putRow(given goja.Value) {
 		}
 		values = append(values, value)
 	}
-	r.written++
+	r.written, r.spare = r.written+1, values
 	r.m.fail(r.writer.Write(values...))
 }

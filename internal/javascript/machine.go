@@ -123,6 +123,14 @@ func (m *Machine) throw(err error) {
 	panic(thrown)
 }
 
+// passOn gives the result of a call into goja, or lets the running script meet what it has thrown.
+func passOn(result goja.Value, thrown error) goja.Value {
+	if thrown != nil {
+		panic(thrown)
+	}
+	return result
+}
+
 // fail ends the running script with an error that it cannot catch, unless that is nil.
 func (m *Machine) fail(err error) {
 	if err == nil {

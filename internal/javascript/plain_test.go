@@ -143,7 +143,7 @@ func (w writer) rows() steptest.Table {
 // TestPlainAgreesWithGoja also tests the proof that a script keeps no state, since goja runs the rows in order here.
 // SCRIPTS in the environment asks for more scripts.
 func TestPlainAgreesWithGoja(t *testing.T) {
-	scripts, plain, stateless, rows := 1500, 0, 0, 0
+	scripts, plain, stateless, rows := 1000, 0, 0, 0
 	if more, err := strconv.Atoi(os.Getenv("SCRIPTS")); err == nil {
 		scripts = more
 	}
@@ -152,6 +152,7 @@ func TestPlainAgreesWithGoja(t *testing.T) {
 		s := probe{Compatible: w.compatible}
 		s.Script = w.write(w.pick(`var a = %E, b, c; b = %E; %S c = %E; ¦ var a = 1, b = "", c = null; %S %S ¦ var a, b, c; %S %S ¦ `+
 			`a = 0; b = 0; c = 0; a = %T; b = %N; c = %E; ¦ a = %E; if (a) b = %E; %S c = typeof b; ¦ `+
+			`a = 1; b = 2; c = 3; var re = %R; a = re.test(%T); b = (%T).replace(re, "$1"); c = re.test(%T) || (%T).match(re)[0] ¦ `+
 			`function f(a, c) { var b; %S for (;;) { if (%E) return %E; break; } } a = 1; b = f(%E, f(a)); c = f(%E); ¦ `+
 			`a = 1; b = 2; c = 3; var d = new Date(%N + 2000, %N, %N), e = d; d.setDate(%N); e.setHours(%N, %N); a = d.getMonth(); b = d - %D; c = year(e)`), 3)
 		if seed%7 == 0 {

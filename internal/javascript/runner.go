@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -33,6 +34,7 @@ type runner struct {
 	hasRun, hasStatus bool
 
 	results []row.Value
+	spare   []row.Value   // for putRow
 	fields  []*fieldValue // in compatibility mode, by column; nil for those that the script has not asked for
 	array   *rowArray     // the variable "row", where scripts have whole rows
 }
@@ -207,9 +209,13 @@ func (r *runner) enterGoja() {
 	for _, c := range r.given {
 		if r.Compatible {
 			r.set(c.Name, r.m.fieldObject(r.field(c.Index)))
-		} else {
-			r.set(c.Name, r.m.FromField(c.Type, c.In(r.rows).Value(r.current)))
+			continue
 		}
+		value := c.In(r.rows).Value(r.current)
+		if !r.Stateless { // a text that the script keeps would keep its whole batch
+			value.Text = strings.Clone(value.Text)
+		}
+		r.set(c.Name, r.m.FromField(c.Type, value))
 	}
 	if r.wholeRows {
 		r.bindRow()

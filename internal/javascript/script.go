@@ -63,13 +63,13 @@ func parse(name, source string) (*Script, error) {
 	}
 	tree, err := parseWithout(name, source, loops)
 	if err == nil && len(loops) > 0 {
-		real := map[file.Idx]int{}
+		found := map[file.Idx]int{}
 		walk(tree, func(node ast.Node) {
 			if loop, ok := node.(*ast.ForInStatement); ok && loops[loop.For] > 0 {
-				real[loop.For] = loops[loop.For]
+				found[loop.For] = loops[loop.For]
 			}
 		})
-		loops = real
+		loops = found
 		tree, err = parseWithout(name, source, loops)
 	}
 	if err != nil {

@@ -124,7 +124,11 @@ func leadingNumber(s, characters string) (number string, sure bool) {
 	unsigned := strings.TrimPrefix(s, "-")
 	rest := strings.TrimLeft(unsigned, characters)
 	number = s[:len(s)-len(rest)]
-	return number, len(number) < 16 && (rest == "" || rest[0] >= ' ' && rest[0] < 0x7f && !strings.Contains("+eExXI", rest[:1]))
+	return number, len(number) < 16 && (rest == "" || rest[0] >= ' ' && rest[0] < 0x7f && !startsWithAny(rest, "+eExXI"))
+}
+
+func startsWithAny(s, characters string) bool {
+	return s != "" && strings.IndexByte(characters, s[0]) >= 0
 }
 
 func parseInt(f *Frame, args []value) value {

@@ -29,7 +29,7 @@ func (c *compiler) object(node ast.Expression) expression {
 		if !ok || len(e.ArgumentList) != 1 {
 			break
 		}
-		if literal, ok := e.ArgumentList[0].(*ast.RegExpLiteral); ok && callee.Identifier.Name == "match" {
+		if literal, ok := c.pattern(e.ArgumentList[0], "match"); ok && callee.Identifier.Name == "match" {
 			return c.applying([]ast.Expression{callee.Left}, c.regex(literal).match)
 		} else if callee.Identifier.Name == "split" && !c.Compatible {
 			return c.applying([]ast.Expression{callee.Left, e.ArgumentList[0]}, split)

@@ -25,11 +25,11 @@ func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expre
 	byKind[builtin.Number], byKind[builtin.String] = numberMethod(name), stringMethod(name)
 	switch name {
 	case "getTime", "getYear", "getMonth", "getDate", "getDay", "getHours", "getMinutes", "getSeconds", "after", "before":
-		byKind[builtin.Date] = javaMethod(name)
+		byKind[builtin.Date] = javaMethod("java.util.Date", name)
 	default:
 		// Only compatibility mode has Java strings often enough to be worth loading the class.
 		if c.Compatible && len(javalib.Standard().String.Methods(name)) > 0 {
-			byKind[builtin.JavaString] = javaMethod(name)
+			byKind[builtin.JavaString] = javaMethod("String", name)
 		} else if c.Compatible {
 			byKind[builtin.JavaString] = byKind[builtin.String]
 		}
@@ -46,18 +46,6 @@ func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expre
 		})
 	}
 	return c.refuse("the method %s", name)
-}
-
-func javaMethod(name string) function {
-	return func(f *Frame, args []value) value {
-		f.javaArgs = f.javaArgs[:0]
-		for _, arg := range args {
-			f.javaArgs = append(f.javaArgs, arg.Java())
-		}
-		result, err := f.java.Call(f.javaArgs[0], name, f.javaArgs[1:]...)
-		v, fit := builtin.FromJava(result)
-		return f.require(v, fit && err == nil && v.Kind != builtin.Date)
-	}
 }
 
 func numberMethod(name string) function {

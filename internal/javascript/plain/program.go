@@ -62,13 +62,17 @@ type compiler struct {
 	program  *Program
 	slots    map[string]int
 	routines map[string]*routine
+	patterns map[string]*ast.RegExpLiteral
 	locals   map[string]int // of the function that is being compiled
 	err      error          // the first thing outside the subset
 }
 
 // Compile compiles a script. The error names what keeps it from being plain.
 func Compile(script *ast.Program, scope Scope) (*Program, error) {
-	c := &compiler{Scope: scope, program: &Program{stateless: scope.Stateless}, slots: map[string]int{}, routines: map[string]*routine{}}
+	c := &compiler{
+		Scope: scope, program: &Program{stateless: scope.Stateless}, slots: map[string]int{}, routines: map[string]*routine{},
+		patterns: map[string]*ast.RegExpLiteral{},
+	}
 	c.program.body = c.block(c.declare(script.Body))
 	for _, result := range scope.Results {
 		// The text of a ScriptDate is not that of a Date.
@@ -77,6 +81,9 @@ func Compile(script *ast.Program, scope Scope) (*Program, error) {
 	}
 	for _, declaration := range script.DeclarationList {
 		for _, binding := range declaration.List {
+			if _, isPattern := c.pattern(binding.Target, ""); isPattern {
+				continue
+			}
 			if slot := c.target(binding.Target); c.err == nil && c.program.initial[slot].Kind == builtin.Undeclared {
 				c.program.initial[slot] = value{}
 			}
@@ -113,8 +120,8 @@ func (c *compiler) slot(name string) int {
 		return slot
 	} else if slot, ok := c.slots[name]; ok {
 		return slot
-	} else if c.routines[name] != nil || name == "arguments" {
-		c.refuse("a function as a value")
+	} else if c.routines[name] != nil || c.patterns[name] != nil || name == "arguments" {
+		c.refuse("a function or a pattern as a value")
 	}
 	p, initial := c.program, value{Kind: builtin.Undeclared}
 	slot := len(p.Names)
@@ -158,7 +165,8 @@ type Frame struct {
 	before   []value // the variables at the start of the row
 	stack    []value // of arguments
 	javaArgs []javalib.Value
-	items    []value // of the row's lists, and its dates
+	date     javalib.Date // the receiver of a method
+	items    []value      // of the row's lists, and its dates
 	returned value
 	groups   []int
 }

@@ -20,15 +20,42 @@ type regex struct {
 
 // regexMethod compiles /x/.test(s) and s.replace(/x/, t), and gives nil for any other call.
 func (c *compiler) regexMethod(receiver ast.Expression, name string, args []ast.Expression) expression {
-	if literal, ok := receiver.(*ast.RegExpLiteral); ok && name == "test" && len(args) == 1 {
+	if literal, ok := c.pattern(receiver, name); ok && name == "test" && len(args) == 1 {
 		return c.applying(args, c.regex(literal).test)
 	}
 	if name == "replace" && len(args) == 2 {
-		if literal, ok := args[0].(*ast.RegExpLiteral); ok {
+		if literal, ok := c.pattern(args[0], name); ok {
 			return c.applying([]ast.Expression{receiver, args[1]}, c.regex(literal).replace)
 		}
 	}
 	return nil
+}
+
+// namePattern takes an assignment of a literal as only a name for it. Any other use of that variable is then refused.
+func (c *compiler) namePattern(target, source ast.Expression) bool {
+	variable, isName := target.(*ast.Identifier)
+	literal, isLiteral := source.(*ast.RegExpLiteral)
+	if !isName || !isLiteral || !c.Stateless || c.locals != nil {
+		return false
+	}
+	name := variable.Name.String()
+	_, isField := c.field(name)
+	if _, used := c.slots[name]; used || isField || c.patterns[name] != nil || c.routines[name] != nil {
+		return false
+	}
+	c.patterns[name] = literal
+	return true
+}
+
+// pattern gives the literal that an operand of a method is or names.
+func (c *compiler) pattern(node ast.Expression, method string) (*ast.RegExpLiteral, bool) {
+	if variable, ok := node.(*ast.Identifier); ok && c.locals == nil {
+		literal := c.patterns[variable.Name.String()]
+		// A global one remembers where its last test ended.
+		return literal, literal != nil && (method != "test" || !strings.Contains(literal.Flags, "g"))
+	}
+	literal, ok := node.(*ast.RegExpLiteral)
+	return literal, ok
 }
 
 func (c *compiler) regex(literal *ast.RegExpLiteral) *regex {
@@ -59,7 +86,7 @@ func translate(pattern string) (string, bool) {
 		case part == `\` && next != "":
 			size = 2
 			part, ok = translateEscape(next[0], inClass)
-			ok = ok && (!inClass || !strings.Contains("sdwDW", next[:1]) || !beginsRange(next[1:]))
+			ok = ok && (!inClass || !startsWithAny(next, "sdwDW") || !beginsRange(next[1:]))
 		case inClass && (part == "[" || part == "&"):
 			part = `\` + part
 		case inClass:
@@ -74,7 +101,7 @@ func translate(pattern string) (string, bool) {
 		case part == "(":
 			ok = !strings.HasPrefix(next, "?") || strings.HasPrefix(next, "?:")
 		case part == ")": // the groups of a repeated group are kept differently
-			ok = next == "" || !strings.Contains("*+{", next[:1])
+			ok = !startsWithAny(next, "*+{")
 		}
 		java.WriteString(part)
 		rest = rest[size:]

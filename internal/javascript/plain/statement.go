@@ -121,6 +121,9 @@ func (c *compiler) effect(node ast.Expression) statement {
 }
 
 func (c *compiler) store(target, source ast.Expression) statement {
+	if c.namePattern(target, source) {
+		return c.block(nil)
+	}
 	slot, evaluate := c.target(target), c.object(source)
 	return func(f *Frame) jump {
 		f.Variables[slot] = evaluate(f)

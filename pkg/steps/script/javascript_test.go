@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"html"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -157,5 +158,25 @@ func TestJavaScriptStopsWhenCancelled(t *testing.T) {
 			t.Errorf("%s: %v", script, err)
 		}
 		cancel()
+	}
+}
+
+func TestJavaScriptCheckWithUnknownFields(t *testing.T) {
+	for script, runnable := range map[string]bool{
+		`var v = net.toFixed(2) + org.trim()`: true, `org.jsoup.Jsoup.parse(html)`: false, `java.lang.Math.none(x)`: false,
+	} {
+		env := run.NewEnv(variables.New())
+		built, err := steptest.Build(env, `<order><hop><from>In</from><to>JS</to></hop></order>
+			<step><name>In</name><type>Unknown</type></step>
+			<step><name>JS</name><type>ScriptValueMod</type>`+jsCase(script, "old:String!", "", "").Settings+`</step>`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		refused := slices.ContainsFunc(built.Check(env.Call(runlog.Discard())).Findings, func(f run.Finding) bool {
+			return f.Name == "JS" && f.Severity == run.SeverityError
+		})
+		if refused == runnable {
+			t.Errorf("%s: refused is %t", script, refused)
+		}
 	}
 }
