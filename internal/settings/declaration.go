@@ -189,7 +189,10 @@ func Undeclared(node *Node, types ...reflect.Type) []*Node {
 			found = append(found, n)
 		}
 		for _, child := range n.Children {
-			search(child)
+			// Kettle saves some settings twice, such as the Excel writer's rowWritingMethod.
+			if first := n.Child(child.Name); !known[first] || first.Text != child.Text || len(child.Children) > 0 {
+				search(child)
+			}
 		}
 	}
 	search(node)

@@ -103,33 +103,48 @@ type placedCell struct {
 }
 
 func (x *xlsReader) Rows(sheet int, use RowFunc) error {
-	all, err := x.readCells(sheet)
+	// The format does not promise that rows are in order. Where they are, each is sent as soon as the next starts.
+	inOrder, last := true, 0
+	err := eachRecord(x.stream, x.offsets[sheet], func(r record, depth int) error {
+		if depth == 1 && cellSize(r.id) > 0 {
+			inOrder, last = inOrder && r.word(0) >= last, r.word(0)
+		}
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	byRow := func(a, b placedCell) int { return cmp.Compare(a.row, b.row) }
-	if !slices.IsSortedFunc(all, byRow) { // the format does not promise it
-		slices.SortStableFunc(all, byRow)
-	}
 	var cells []Cell
-	for n, c := range all {
-		if c.kind != Empty {
-			cells = place(cells, int(c.column%mostColumns), Cell{Text: c.text, Number: c.number, Kind: c.kind})
+	return x.readCells(sheet, inOrder, func(all []placedCell) error {
+		if !inOrder {
+			slices.SortStableFunc(all, func(a, b placedCell) int { return cmp.Compare(a.row, b.row) })
 		}
-		if n+1 == len(all) || all[n+1].row != c.row {
-			if err := use(int(c.row), cells); err != nil {
-				return err
+		for n, c := range all {
+			if c.kind != Empty {
+				cells = place(cells, int(c.column%mostColumns), Cell{Text: c.text, Number: c.number, Kind: c.kind})
 			}
-			cells = cells[:0]
+			if n+1 == len(all) || all[n+1].row != c.row {
+				if err := use(int(c.row), cells); err != nil {
+					return err
+				}
+				cells = cells[:0]
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
-func (x *xlsReader) readCells(sheet int) ([]placedCell, error) {
+// readCells calls send with the cells of each row in turn or, without byRow, with all of them.
+func (x *xlsReader) readCells(sheet int, byRow bool, send func([]placedCell) error) error {
 	var all []placedCell
 	awaitsText := false
-	err := eachRecord(x.stream, x.offsets[sheet], func(r record, depth int) (err error) {
+	return eachRecord(x.stream, x.offsets[sheet], func(r record, depth int) (err error) {
+		if depth == 1 && len(all) > 0 && (r.id == recEOF || byRow && cellSize(r.id) > 0 && r.word(0) != int(all[0].row)) {
+			if err := send(all); err != nil {
+				return err
+			}
+			all, awaitsText = all[:0], false
+		}
 		add := func(column int, c Cell) {
 			all = append(all, placedCell{c.Text, c.Number, uint16(r.word(0)), uint16(column), c.Kind})
 		}
@@ -152,7 +167,6 @@ func (x *xlsReader) readCells(sheet int) ([]placedCell, error) {
 		}
 		return err
 	})
-	return all, err
 }
 
 // cellSize gives the least size of a record that holds a cell, and 0 for any other record.

@@ -129,7 +129,7 @@ func decodeControls(text []byte) []byte {
 	return out
 }
 
-func controlAt[T string | []byte](text T) (rune, bool) {
+func controlAt(text []byte) (rune, bool) {
 	if len(text) < controlSize || text[0] != '_' || text[1] != 'x' || text[controlSize-1] != '_' {
 		return 0, false
 	}

@@ -71,7 +71,7 @@ func appendEscaped(dst []byte, text string) []byte {
 			dst = append(dst, "&amp;"...)
 		case r == '\r':
 			dst = append(dst, "&#13;"...)
-		case r < ' ' && r != '\n' && r != '\t', r == 0xFFFE, r == 0xFFFF, r == '_' && strings.HasPrefix(text[i:], "_x") && len(text) >= i+controlSize-1 && isHex(text[i+2:i+6]):
+		case r < ' ' && r != '\n' && r != '\t', r == 0xFFFE, r == 0xFFFF, r == '_' && startsAsControl(text[i:]):
 			dst = fmt.Appendf(dst, "_x%04X_", r)
 		default:
 			dst = utf8.AppendRune(dst, r)
@@ -80,7 +80,10 @@ func appendEscaped(dst []byte, text string) []byte {
 	return dst
 }
 
-func isHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }
+// startsAsControl reports whether text starts with _xHHHH, which a reader might take for the spelling of a character.
+func startsAsControl(text string) bool {
+	return len(text) >= controlSize-1 && text[1] == 'x' && strings.Trim(text[2:controlSize-1], "0123456789abcdefABCDEF") == ""
+}
 
 // Save has excelize write the workbook, and copies that with the streamed rows put in.
 func (x *xlsxWriter) Save(w io.Writer) error {

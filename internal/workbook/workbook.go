@@ -118,11 +118,18 @@ func openCompound(in io.ReaderAt, size int64, options Options) (Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	plain, err := excelize.Decrypt(raw, &excelize.Options{Password: options.Password})
-	if err != nil || !bytes.HasPrefix(plain, []byte(zipMagic)) {
+	plain := decrypt(raw, options.Password)
+	if !bytes.HasPrefix(plain, []byte(zipMagic)) {
 		return nil, errors.New("it is encrypted, and the password does not open it")
 	}
 	return openZipped(bytes.NewReader(plain), int64(len(plain)))
+}
+
+// decrypt gives nothing if it fails.
+func decrypt(raw []byte, password string) []byte {
+	defer func() { _ = recover() }() // excelize trusts the sizes in a file
+	plain, _ := excelize.Decrypt(raw, &excelize.Options{Password: password})
+	return plain
 }
 
 // compound is what matters of an OLE file.
@@ -155,7 +162,8 @@ func readCompound(in io.ReaderAt, size int64) (file compound, err error) {
 		case name == "_VBA_PROJECT_CUR":
 			file.macros = true
 		case name == "Workbook" || name == "WORKBOOK" || (name == "Book" || name == "BOOK") && file.stream == nil:
-			if file.stream, err = io.ReadAll(io.LimitReader(entry, size)); err != nil {
+			file.stream = make([]byte, max(0, min(entry.Size, size)))
+			if _, err := io.ReadFull(entry, file.stream); err != nil {
 				return file, err
 			}
 		}

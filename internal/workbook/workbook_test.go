@@ -180,6 +180,14 @@ func TestWrittenCellsReadBack(t *testing.T) {
 	})
 }
 
+// Other readers expect the first text in the first record of the table.
+func TestTableOfTextsStartsInItsRecord(t *testing.T) {
+	content := appended(t, XLS, nil, [][]Cell{{{Kind: Text, Text: "abc"}}})
+	if !bytes.Contains(content, []byte("\xfc\x00\x0e\x00\x01\x00\x00\x00\x01\x00\x00\x00\x03\x00\x00abc")) {
+		t.Error("the table is not one record with the one text")
+	}
+}
+
 func TestFullXLSSheet(t *testing.T) {
 	rows := slices.Repeat([][]Cell{slices.Repeat([]Cell{{Kind: Number}}, 15)}, xlsRows) // enough for two index sectors
 	content := appended(t, XLS, nil, rows)

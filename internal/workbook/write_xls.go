@@ -20,13 +20,13 @@ type xlsWriter struct {
 	sheet      *xlsSheet
 	shared     map[string]int // the texts that were added
 	nextShared int
-	addedTexts [][]byte // as Continue records of the table
+	table      [][]byte // of texts: its first record, then its Continue records
 	lastFormat int
 	units      []uint16
 }
 
 func newXLSWriter(content []byte) (Writer, error) {
-	x := &xlsWriter{shared: map[string]int{}, lastFormat: 163}
+	x := &xlsWriter{shared: map[string]int{}, lastFormat: 163, table: [][]byte{make([]byte, 8)}}
 	if len(content) == 0 {
 		x.globals = blankGlobals()
 		return x, nil
@@ -54,6 +54,11 @@ func (x *xlsWriter) load(stream []byte) error {
 		switch r.id {
 		case recExtSST, recTabIDs, recXFCRC: // optional, and would be out of date
 			return nil
+		case recSST:
+			if len(r.data) < 8 {
+				return errBadBIFF
+			}
+			x.table = append([][]byte{r.data}, r.more...)
 		case recFormat:
 			x.lastFormat = max(x.lastFormat, r.word(0))
 		case recBoundSheet:
@@ -186,20 +191,20 @@ func (x *xlsWriter) share(text string) int {
 		}
 	}
 	var data []byte
-	if last := len(x.addedTexts) - 1; last >= 0 && len(x.addedTexts[last])+8 <= mostRecord {
-		data, x.addedTexts = x.addedTexts[last], x.addedTexts[:last]
+	if last := len(x.table) - 1; len(x.table[last])+8 <= mostRecord {
+		data, x.table = x.table[last], x.table[:last]
 	}
 	data = append(appendWords(data, len(x.units)), wide)
 	for _, unit := range x.units {
 		// A record does not end between the halves of a pair.
 		if isLow := unit&0xFC00 == 0xDC00; len(data)+4 > mostRecord && !isLow {
-			x.addedTexts, data = append(x.addedTexts, data), []byte{wide}
+			x.table, data = append(x.table, data), []byte{wide}
 		}
 		if data = append(data, byte(unit)); wide == 1 {
 			data = append(data, byte(unit>>8))
 		}
 	}
-	x.addedTexts = append(x.addedTexts, data)
+	x.table = append(x.table, data)
 	return x.nextShared - 1
 }
 
@@ -210,7 +215,7 @@ func (x *xlsWriter) SetWidth(column, width int) error {
 
 func (x *xlsWriter) Save(w io.Writer) error {
 	if indexOfRecord(x.globals, recSST) < 0 {
-		x.globals = slices.Insert(x.globals, len(x.globals)-1, newRecord(recSST, 0, 0, 0, 0))
+		x.globals = slices.Insert(x.globals, len(x.globals)-1, newRecord(recSST))
 	}
 	var stream []byte
 	var offsets []int // of where the position of each sheet goes
@@ -222,10 +227,10 @@ func (x *xlsWriter) Save(w io.Writer) error {
 				stream = appendRecords(stream, newRecord(recBoundSheet, 0, 0, sheet.state).withString(sheet.name, 1))
 			}
 			continue
-		case r.id == recSST && len(r.data) >= 8:
+		case r.id == recSST:
+			r.data, r.more = x.table[0], x.table[1:]
 			le.PutUint32(r.data, max(le.Uint32(r.data), uint32(x.nextShared)))
 			le.PutUint32(r.data[4:], uint32(x.nextShared))
-			r.more = append(r.more, x.addedTexts...)
 		case r.id == recSupBook && r.word(2) == 0x0401: // the workbook itself
 			le.PutUint16(r.data, uint16(len(x.sheets)))
 		}

@@ -26,7 +26,7 @@ func blankGlobals() []record {
 	return append(records,
 		newRecord(recXF, 0, 0, 1, 0x20, 0, 0, 0, 0, 0, 0x20C0),
 		newRecord(recStyle, 0x8000, 0xFF00),
-		newRecord(recBoundSheet), newRecord(recSST, 0, 0, 0, 0), newRecord(recEOF))
+		newRecord(recBoundSheet), newRecord(recSST), newRecord(recEOF))
 }
 
 func fontRecord(f *Font) record {

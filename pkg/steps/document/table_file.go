@@ -63,7 +63,7 @@ func (r *tableRows) each(t *engine.Task, path files.Path, table tableFile, use f
 		if err == io.EOF { //nolint:errorlint // a wrapped one says that the file is cut short
 			return nil
 		} else if err != nil {
-			return fmt.Errorf("cannot read %s: %v", path, err) //nolint:errorlint // the engine takes io.EOF for success
+			return fmt.Errorf("cannot read %s: %w", path, err)
 		}
 		t.Counters.Input.Add(int64(b.Len))
 		if err := use(b); err != nil {
