@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/klauspost/compress/zip"
@@ -163,8 +164,10 @@ func readCompound(in io.ReaderAt, size int64) (file compound, err error) {
 			file.macros = true
 		case name == "Workbook" || name == "WORKBOOK" || (name == "Book" || name == "BOOK") && file.stream == nil:
 			file.stream = make([]byte, max(0, min(entry.Size, size)))
-			if _, err := io.ReadFull(entry, file.stream); err != nil {
-				return file, err
+			for piece := range slices.Chunk(file.stream, 32<<10) { // mscfb takes quadratic time over one large read
+				if _, err := io.ReadFull(entry, piece); err != nil {
+					return file, err
+				}
 			}
 		}
 	}

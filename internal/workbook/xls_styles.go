@@ -35,7 +35,7 @@ func fontRecord(f *Font) record {
 		flags = 2
 	}
 	if f.Bold {
-		weight = 700
+		flags, weight = flags|1, 700
 	}
 	underline := map[string]int{"single": 1, "double": 2, "singleAccounting": 0x21, "doubleAccounting": 0x22}[f.Underline]
 	return newRecord(recFont, f.Size*20, flags, cmp.Or(f.Colour, 0x7FFF), weight, 0, underline, 0).withString(f.Name, 1)

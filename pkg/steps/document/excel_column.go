@@ -98,6 +98,9 @@ func (c *sheetColumn) convert(kind workbook.Kind, v *row.Vector, bad *row.Faults
 			}
 		}
 	}
+	if from == row.String && to.IsNumeric() && c.Decimal == "" && c.Grouping == "" {
+		v = c.refuseDecimalCommas(v, bad)
+	}
 	if c.converters[kind] == nil {
 		// Only now is it known that the column has such cells, for which its mask may make no sense.
 		convert, err := c.compile(from)
@@ -110,6 +113,21 @@ func (c *sheetColumn) convert(kind workbook.Kind, v *row.Vector, bad *row.Faults
 		c.converters[kind] = convert
 	}
 	return c.converters[kind](v, bad)
+}
+
+// refuseDecimalCommas nulls the texts such as 12,5, which would be read as 125 since a comma may group digits anywhere.
+func (c *sheetColumn) refuseDecimalCommas(v *row.Vector, bad *row.Faults) *row.Vector {
+	sound := make([]int32, v.Len())
+	for i := range v.Len() {
+		text := v.Text(i)
+		sound[i] = int32(i)
+		after := text[strings.LastIndexByte(text, ',')+1:]
+		if digits := len(after) - len(strings.TrimLeft(after, "0123456789")); len(after) < len(text) && digits != 0 && digits != 3 {
+			bad.Add(i, c.field.Name, fmt.Errorf(`the cell holds the text %s (is the decimal symbol ","?)`, row.Quote(text)))
+			sound[i] = -1
+		}
+	}
+	return v.Take(sound)
 }
 
 func fitsStrictly(from, to row.Type) bool {

@@ -82,6 +82,16 @@ func TestExcelInput(t *testing.T) {
 	}
 }
 
+func TestExcelInputDecimalComma(t *testing.T) {
+	book := filesAfter(t, excelWriter, sheetSettings("xls", "sheetname=S", "header=N"), "a\n1,000\n12,5", nil)
+	steptest.Run(t,
+		steptest.Case{Name: "unset", Type: "ExcelInput", Files: book, Settings: sheetInput("xls", "header=N", "name=a|type=Number"), WantErr: "cell A2"},
+		steptest.Case{
+			Name: "set", Type: "ExcelInput", Files: book, Want: "a:Number\n1\n12.5",
+			Settings: sheetInput("xls", "header=N", "name=a|type=Number|decimal=,|group=."),
+		})
+}
+
 func TestExcelWriterChangesSheets(t *testing.T) {
 	for _, c := range []struct {
 		extensions, file, rest string
