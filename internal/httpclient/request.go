@@ -37,6 +37,14 @@ func Form(pairs []Pair) string {
 	return strings.Join(parts, "&")
 }
 
+// Resolved gives an error for a URL of the settings that still holds a variable.
+func Resolved(address string) error {
+	if name, unset := variables.FindReference(address); unset {
+		return fmt.Errorf("the URL holds the variable %s, which is not set", name)
+	}
+	return nil
+}
+
 // escape leaves no character of s with a meaning in any part of a URL.
 func escape(s string) string { return strings.ReplaceAll(url.QueryEscape(s), "+", "%20") }
 

@@ -113,6 +113,9 @@ func (h *HTTP) transferOf(t *job.Turn, r run.Row) (next transfer, err error) {
 }
 
 func (h *HTTP) download(ctx context.Context, t *job.Turn, client *httpclient.Client, what transfer) error {
+	if err := httpclient.Resolved(what.address); err != nil {
+		return err
+	}
 	if h.AddTime {
 		what.target += time.Now().Format("_20060102_150405")
 		if h.Extension != "" {

@@ -18,7 +18,6 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/job"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/trans"
-	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
 // exchange is the settings that say where a request goes, and which fields take its reply.
@@ -66,8 +65,8 @@ func (x *exchange) address(s *perrow.Step) perrow.Text {
 	if x.URLInField {
 		return s.Required("URL", x.URLField)
 	}
-	if name, unset := variables.FindReference(x.URL); unset && !strings.Contains(x.URL, "%%") {
-		s.Fail(trans.Doubtful(fmt.Errorf("the URL holds the variable %s, which is not set", name)))
+	if err := httpclient.Resolved(x.URL); err != nil {
+		s.Fail(trans.Doubtful(err))
 	} else if x.URL == "" {
 		s.Warn(errors.New("there is no URL, so every row will fail"))
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
-// WebServiceAvailable tells for each row whether a GET of its URL is answered with a status below 400.
-type WebServiceAvailable struct {
+// Availability tells for each row whether a GET of its URL is answered with a status below 400.
+type Availability struct {
 	URLField       string `kettle:"urlField"`            // field with the address
 	ConnectTimeout int    `kettle:"connectTimeOut,vars"` // milliseconds to wait for a connection; 0 is no limit
 	ReadTimeout    int    `kettle:"readTimeOut,vars"`    // milliseconds to wait for the reply; 0 is no limit
@@ -20,11 +20,11 @@ type WebServiceAvailable struct {
 }
 
 func init() {
-	trans.Register[WebServiceAvailable]("WebServiceAvailable", "Check if webservice is available")
+	trans.Register[Availability]("WebServiceAvailable", "Check if webservice is available")
 }
 
 // Plan implements [trans.Step].
-func (w *WebServiceAvailable) Plan(p *trans.Planner) (engine.Operator, error) {
+func (w *Availability) Plan(p *trans.Planner) (engine.Operator, error) {
 	if w.Result == "" {
 		return nil, trans.StartError(errors.New("the result field has no name"))
 	}
