@@ -107,7 +107,7 @@ func (c Case) Outcome(ctx context.Context, t testing.TB) Outcome {
 	t.Helper()
 	var log bytes.Buffer
 	j, call := c.Load(t)
-	call.Log = runlog.New(runlog.Options{Output: &log, Level: runlog.Basic})
+	call.Log = runlog.New(runlog.Options{Output: &log, Level: runlog.Basic, Secrets: new(runlog.Secrets)})
 	got := Outcome{Dir: call.Env.Files.WorkingDir}
 	got.Result, got.Err = j.Run(ctx, call)
 	got.Log, got.Files, got.Vars = log.String(), readFolder(t, got.Dir), *run.Shared[*variables.Scope](call.Env, "")

@@ -6,6 +6,7 @@ import (
 	_ "github.com/gooseneck/gooseneck/pkg/entries/database" // each family registers its entries
 	_ "github.com/gooseneck/gooseneck/pkg/entries/file"
 	_ "github.com/gooseneck/gooseneck/pkg/entries/flow"
+	_ "github.com/gooseneck/gooseneck/pkg/entries/mail"
 	_ "github.com/gooseneck/gooseneck/pkg/entries/script"
 	_ "github.com/gooseneck/gooseneck/pkg/entries/web"
 )

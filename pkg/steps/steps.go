@@ -10,6 +10,7 @@ import (
 	_ "github.com/gooseneck/gooseneck/pkg/steps/flow"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/group"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/join"
+	_ "github.com/gooseneck/gooseneck/pkg/steps/mail"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/nested"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/order"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/reshape"

@@ -1,0 +1,82 @@
+// Package mail sends mail over SMTP and reads it over IMAP and POP3, for steps and job entries.
+package mail
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gooseneck/gooseneck/pkg/variables"
+)
+
+// Patience is how long an SMTP or POP3 server may be silent.
+const Patience = 5 * time.Minute
+
+// MaxSize is the most bytes that the attachments of a message to send, or a whole message to read, may have.
+const MaxSize = 256 << 20
+
+// conn is a connection that ends with a context, and gives up on a silent server.
+type conn struct {
+	net.Conn
+	patience time.Duration
+	release  func() bool
+}
+
+// dial connects, with verified TLS from the start if secure.
+func dial(ctx context.Context, host string, port int, secure bool, patience time.Duration) (net.Conn, error) {
+	if host == "" {
+		return nil, errors.New("no mail server is given")
+	}
+	if name, unset := variables.FindReference(host); unset {
+		return nil, fmt.Errorf("the mail server holds the variable %s, which is not set", name)
+	}
+	dialer := net.Dialer{Timeout: patience}
+	raw, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(host, strconv.Itoa(port)))
+	if err != nil {
+		return nil, err
+	}
+	c := &conn{Conn: raw, patience: patience, release: context.AfterFunc(ctx, func() { _ = raw.Close() })}
+	if secure {
+		return tls.Client(c, &tls.Config{ServerName: host}), nil
+	}
+	return c, nil
+}
+
+func (c *conn) extend() {
+	_ = c.SetDeadline(time.Now().Add(c.patience)) // on a closed connection the read or write says so
+}
+
+func (c *conn) Read(p []byte) (int, error) {
+	c.extend()
+	return c.Conn.Read(p)
+}
+
+func (c *conn) Write(p []byte) (int, error) {
+	c.extend()
+	return c.Conn.Write(p)
+}
+
+func (c *conn) Close() error {
+	c.release()
+	return c.Conn.Close()
+}
+
+// serverError names the server. It does not wrap err, since io.EOF must not pass for the end of a step's rows.
+func serverError(host string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("mail server %s: %s", host, err.Error())
+}
+
+func hasLineBreak(s string) bool { return strings.ContainsAny(s, "\r\n\x00") }
+
+// oneLine makes text fit for a header.
+func oneLine(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(c rune) bool { return c < ' ' }), " ")
+}

@@ -1,0 +1,2 @@
+// Package mail holds the job entries that send mail, fetch it and check addresses.
+package mail

@@ -1,0 +1,2 @@
+// Package mail holds the steps that send mail, read it and check addresses.
+package mail
