@@ -58,6 +58,9 @@ type Keyed struct {
 
 	sets    *setSyntax // nil where each key needs a statement of its own
 	orderly *bool      // see isOrderly; nil until asked
+	// Where a set is spelt out: how long it may be, and whether the server reads a list of VALUES, which is quicker.
+	mostBytes   int
+	takesValues bool
 }
 
 type keyCondition struct {

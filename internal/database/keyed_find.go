@@ -92,19 +92,22 @@ func (f *Finder) Find(ctx context.Context, keys row.Batch, most int) (*Found, er
 		}
 		start += done
 	}
-	for start < keys.Len {
-		err := f.one.Query(ctx, params.Slice(start, keys.Len), Reading{Limit: int64(most), As: f.Fields}, func(r Result) error {
+	for window := keys.Len; start < keys.Len; {
+		end := min(start+window, keys.Len)
+		err := f.one.Query(ctx, params.Slice(start, end), Reading{Limit: int64(most), As: f.Fields}, func(r Result) error {
 			found.add(r.Rows, func(i int) int { return start + int(r.Of[i]) })
 			return nil
 		})
-		failed, isOneCall := errors.AsType[*CallError](err)
-		if err == nil {
-			break
-		} else if !isOneCall || !IsRefusal(err) {
+		switch failed, isOneCall := errors.AsType[*CallError](err); {
+		case err == nil:
+			start, window = end, 2*window
+		case isOneCall && IsRefusal(err):
+			// What followed the refused key was sent in vain, so send less while refusals are frequent.
+			found.Refused.Add(start+failed.Index, "", failed.Err)
+			start, window = start+failed.Index+1, 2*failed.Index+1
+		default:
 			return nil, err
 		}
-		found.Refused.Add(start+failed.Index, "", failed.Err)
-		start += failed.Index + 1
 	}
 	switch len(found.parts) {
 	case 0:

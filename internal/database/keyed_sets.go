@@ -208,26 +208,42 @@ func mysqlSets() *setSyntax {
 	}
 }
 
+// mysqlSource spells the rows out, after a query that lends them the collations of the columns.
 func mysqlSource(ctx context.Context, k *Keyed, operands []operand, rows row.Batch, _ bool) (set, error) {
 	var s set
-	mostBytes := 0
-	if err := k.conn.use(ctx, func() error {
-		if w, ok := k.conn.wire.(*mysqlWire); ok {
-			mostBytes = w.mostBytes
-		}
-		return nil
-	}); err != nil {
+	if err := k.learnMySQLSets(ctx); err != nil {
 		return s, err
 	}
 	text := []byte(k.collations(operands, func(int) string { return "NULL" }))
-	for ; s.rows < rows.Len && (s.rows == 0 || len(text) < mostBytes); s.rows++ {
-		text = strconv.AppendInt(append(text, " UNION ALL SELECT "...), int64(s.rows), 10)
+	first, next, last := " UNION ALL SELECT ", " UNION ALL SELECT ", ""
+	if k.takesValues {
+		first, next, last = " UNION ALL VALUES (", "),(", ")"
+	}
+	for ; s.rows < rows.Len && (s.rows == 0 || len(text) < k.mostBytes); s.rows, first = s.rows+1, next {
+		text = strconv.AppendInt(append(text, first...), int64(s.rows), 10)
 		for n := range operands {
 			text = appendLiteral(append(text, ','), &operands[n].param, rows.Columns[n], s.rows)
 		}
 	}
-	s.sql = row.Freeze(text)
+	s.sql = row.Freeze(append(text, last...))
 	return s, nil
+}
+
+// learnMySQLSets asks the server what it takes, since either type of connection may lead to either server.
+func (k *Keyed) learnMySQLSets(ctx context.Context) error {
+	if k.mostBytes > 0 {
+		return nil
+	}
+	_, err := k.conn.catalogue(ctx, "SELECT 1 UNION ALL VALUES (1)")
+	if k.takesValues = err == nil; err != nil && !IsRefusal(err) {
+		return err
+	}
+	return k.conn.use(ctx, func() error {
+		if w, ok := k.conn.wire.(*mysqlWire); ok {
+			k.mostBytes = w.mostBytes
+		}
+		return nil
+	})
 }
 
 func mysqlOrderly(ctx context.Context, c *Conn, table string) (bool, error) {

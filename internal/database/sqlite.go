@@ -40,7 +40,8 @@ func configureSQLite(d *Definition) (dialer, error) {
 	o.choice("date_class", "integer")
 	o.choice("date_precision", "milliseconds")
 	patience := cmp.Or(o.duration("busy_timeout", time.Millisecond), 30*time.Second)
-	var pragmas []string
+	// Writes by key touch pages all over the file, and those that do not fit the cache are written many times.
+	pragmas := []string{"PRAGMA cache_size = -32768"}
 	for name := range strings.FieldsSeq(`page_size journal_mode synchronous foreign_keys cache_size temp_store locking_mode mmap_size
 		recursive_triggers case_sensitive_like secure_delete journal_size_limit`) {
 		if value := o.take(name); value != "" {

@@ -277,6 +277,21 @@ func (w *sqliteWire) describe(ctx context.Context, s *Statement) ([]column, erro
 }
 
 func (w *sqliteWire) query(ctx context.Context, calls []Call, r *reader) error {
+	if w.open || len(calls) < 2 || sqlite().Verb(calls[0].Statement.text) != "SELECT" {
+		return w.queryEach(ctx, calls, r)
+	}
+	// Locking the file costs more than a lookup does, so all share one lock.
+	if _, err := w.script(ctx, savepoint); err != nil {
+		return err
+	}
+	err := w.queryEach(ctx, calls, r)
+	if _, lost := w.script(ctx, releaseSavepoint); err == nil {
+		return lost
+	}
+	return err
+}
+
+func (w *sqliteWire) queryEach(ctx context.Context, calls []Call, r *reader) error {
 	_, err := w.each(ctx, calls, func(n int, stmt uintptr) error {
 		defer lib.Xsqlite3_reset(w.tls, stmt)
 		more, err := w.step(ctx, stmt)
@@ -308,6 +323,8 @@ func (w *sqliteWire) readRow(stmt uintptr, r *reader) (err error) {
 			err = d.integer(lib.Xsqlite3_value_int64(w.tls, value))
 		case kind == lib.SQLITE_FLOAT && d.Type != row.String:
 			err = d.float(lib.Xsqlite3_value_double(w.tls, value), 64)
+		case d.Type != row.String && d.Type != row.Binary && kind == lib.SQLITE_TEXT && lib.Xsqlite3_value_bytes(w.tls, value) == 0:
+			d.AppendNull() // as SQLite's own client imports an empty cell
 		default:
 			start := lib.Xsqlite3_value_blob(w.tls, value)
 			err = d.text(libc.GoBytes(start, int(lib.Xsqlite3_value_bytes(w.tls, value))))

@@ -179,17 +179,19 @@ func (c *combinations) round(b row.Batch, keys []int64) (done int, bad row.Fault
 	stored := c.asInteger(found.Rows.Columns[0], &row.Faults{})
 	var missing []int
 	for ; done < end && (c.on == database.Skip || len(bad) == 0); done++ {
-		if refusal := found.Refusal(done); refusal != nil {
-			bad.Add(done, "", refusal)
-		} else if j := found.First[done]; j >= 0 && stored.IsNull(int(j)) {
+		if found.Count[done] == 0 && (trail.Earlier(done) >= 0 || trail.MayHaveAppeared(done)) {
+			break
+		}
+		switch j := int(found.First[done]); {
+		case found.Refusal(done) != nil:
+			bad.Add(done, "", found.Refusal(done))
+		case j >= 0 && stored.IsNull(j):
 			bad.Add(done, "", errNoTechnicalKey)
-		} else if j >= 0 {
+		case j >= 0:
 			keys[done] = stored.Ints()[j]
-		} else if trail.Earlier(done) < 0 && !trail.MayHaveAppeared(done) {
+		default:
 			trail.Wrote(done, true)
 			missing = append(missing, done)
-		} else {
-			break
 		}
 	}
 	c.task.Counters.Input.Add(int64(done))

@@ -42,22 +42,19 @@ func (s *Join) Plan(p *trans.Planner) (engine.Operator, error) {
 	}
 	p.Output(in.Fields().With(fields...))
 	return func(t *engine.Task) error {
+		var pace rounds // each ends at a query that is refused
 		return in.Each(func(b row.Batch) error {
-			j := joiner{task: t, left: b, fields: fields, outer: s.Outer}
-			for j.next < b.Len {
-				start := j.next
-				err := db.Stream(t, query, params.In(b).Slice(start, b.Len), database.Reading{Limit: s.Limit, As: fields},
-					func(r database.Result) error { return j.send(r.Rows, func(n int) int { return start + int(r.Of[n]) }) })
+			return pace.each(b, func(part row.Batch) (int, error) {
+				j := joiner{task: t, left: part, fields: fields, outer: s.Outer}
+				err := db.Stream(t, query, params.In(part), database.Reading{Limit: s.Limit, As: fields},
+					func(r database.Result) error { return j.send(r.Rows, func(n int) int { return int(r.Of[n]) }) })
 				if failed, ok := errors.AsType[*database.CallError](err); ok && database.IsRefusal(err) {
-					err = j.reject(start+failed.Index, failed.Err)
+					err = j.reject(failed.Index, failed.Err)
 				} else if err == nil {
-					err = j.skipTo(b.Len)
+					err = j.skipTo(part.Len)
 				}
-				if err != nil {
-					return err
-				}
-			}
-			return nil
+				return j.next, err
+			})
 		})
 	}, nil
 }

@@ -164,7 +164,7 @@ func (s *Lookup) send(t *engine.Task, b row.Batch, m matches, returned []returne
 			bad.Add(i, "", errors.New("more than one row of the table matches its key"))
 		case count == 1 || s.DropMisses:
 		case t.ErrorHop != nil:
-			bad = append(bad, row.Fault{Row: i, Code: "DBL001", Err: errors.New("No lookup found")}) //nolint:staticcheck // Kettle's words
+			bad = append(bad, row.Fault{Row: i, Code: "DBL001", Err: errors.New("No lookup found")}) // Kettle's words
 		default:
 			if picks[i] = 0; missed < 0 {
 				missed = i

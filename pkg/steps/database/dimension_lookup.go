@@ -51,10 +51,8 @@ type DimensionLookup struct {
 type dimensionAttribute struct {
 	Field  string `kettle:"name" inject:"STREAM_FIELDNAME"`     // field that fills the column or, to look up, the new field's name
 	Column string `kettle:"lookup" inject:"DATABASE_FIELDNAME"` // column of the table
-	// Insert (a change makes a new version), Update, Punch through (to all versions), DateInsertedOrUpdated, DateInserted,
-	// DateUpdated or LastVersion
-	Kind string `kettle:"update" inject:"UPDATE_TYPE"`
-	_    string `kettle:"return_type,inert" inject:"TYPE_OF_RETURN_FIELD"`
+	Kind   string `kettle:"update" inject:"UPDATE_TYPE"`        // Insert, Update, Punch through, DateInsertedOrUpdated, DateInserted, DateUpdated or LastVersion
+	_      string `kettle:"return_type,inert" inject:"TYPE_OF_RETURN_FIELD"`
 }
 
 func init() { trans.Register[DimensionLookup]("DimensionLookup", "Dimension lookup/update") }

@@ -118,9 +118,10 @@ func (u *dimensionUpdater) planStatements() {
 			end.add(a.Column, u.working(atFalse, row.Boolean))
 		case !inserted:
 			field, cause := u.in.Column(a.Field), addVersion
-			if kind == "update" {
+			switch kind {
+			case "update":
 				cause = updateVersion
-			} else if kind == "punch through" || kind == "y" {
+			case "punch through", "y":
 				cause = punchThrough
 				punch.add(a.Column, field)
 			}

@@ -137,6 +137,13 @@ func TestTriggersSeeEachChangeInOrder(t *testing.T) {
 	})
 }
 
+func TestEmptyCellImportedIntoSQLiteIsNull(t *testing.T) {
+	dbtest.New(t, dbtest.SQLite).Run(t, dbtest.Case{
+		Setup: "CREATE TABLE t (id int, n numeric(5,2)); INSERT INTO t VALUES (1, '')", Query: "SELECT n FROM t", WantRows: "2.5",
+		Case: steptest.Case{Type: "Update", Settings: keyed("commit=9", "table=t", byID, "name=n"), Input: "id:Integer | n:Number\n1 | 2.5"},
+	})
+}
+
 func TestLaterRowFindsAGeneratedKey(t *testing.T) {
 	dbtest.New(t, dbtest.MariaDB).Run(t, dbtest.Case{
 		Setup: "CREATE TABLE pets (id int AUTO_INCREMENT PRIMARY KEY, name varchar(9))", Query: petsQuery, WantRows: "2 | b\n1 | c",

@@ -39,7 +39,7 @@ func (t *rangeTest) holds(column *row.Vector, j int32, operand *row.Vector, i in
 
 // likelier gives that of two rows for which an inequality holds if it holds for either.
 func (t *rangeTest) likelier(column *row.Vector, a, b int32) int32 {
-	if !(t.nullHolds && column.IsNull(int(a))) && t.holds(column, b, column, int(a)) {
+	if (!t.nullHolds || !column.IsNull(int(a))) && t.holds(column, b, column, int(a)) {
 		return b
 	}
 	return a
