@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
 	"strconv"
 	"strings"
@@ -162,7 +163,7 @@ func (c *Client) exchange(request *http.Request) (*http.Response, error) {
 	}
 	response, err := c.send(request)
 	proxyAsks := errors.Is(err, errProxyLogin) || err == nil && response.StatusCode == http.StatusProxyAuthRequired
-	if hasLogin && proxyAsks && !c.proxyAsked.Swap(true) {
+	if hasLogin && proxyAsks && o.ProxyHost != "" && !c.proxyAsked.Swap(true) {
 		if err == nil {
 			_ = response.Body.Close()
 		}
@@ -213,7 +214,10 @@ func (c *Client) send(request *http.Request) (*http.Response, error) {
 	if _, token, found := strings.Cut(request.Header.Get("Authorization"), "Basic "); found {
 		c.secrets.Add(token)
 	}
-	return c.client.Do(&attempt)
+	// As in Kettle, cookies last through the redirects of one request, and never reach the next row's.
+	client := c.client
+	client.Jar, _ = cookiejar.New(nil)
+	return client.Do(&attempt)
 }
 
 // Probe gives nil if a GET of address is answered with a status below 400.

@@ -65,6 +65,24 @@ func TestCredentialsStayWithTheirServer(t *testing.T) {
 	}
 }
 
+func TestRedirects(t *testing.T) {
+	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if status, err := strconv.Atoi(r.URL.Path[1:]); err == nil {
+			w.Header().Set("Set-Cookie", "a=1")
+			http.Redirect(w, r, "/end", status)
+		}
+		_, _ = io.WriteString(w, r.Method+r.URL.Path+r.Header.Get("Cookie"))
+	})
+	c := httpclient.New(httpclient.Options{}, nil)
+	for _, step := range [][3]string{
+		{"GET", "/302", "GET/enda=1"}, {"GET", "/end", "GET/end"}, {"POST", "/302", "POST/302"}, {"POST", "/303", "GET/enda=1"},
+	} {
+		if got := fetch(t.Context(), c, httpclient.Request{Method: step[0], URL: server.URL + step[1]}); got != step[2] {
+			t.Errorf("%v: got %q", step, got)
+		}
+	}
+}
+
 func TestDigestBehindAProxyThatAsks(t *testing.T) {
 	proxy := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch login := r.Header.Get("Authorization"); {

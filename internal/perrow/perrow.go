@@ -3,6 +3,7 @@ package perrow
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/gooseneck/gooseneck/pkg/engine"
@@ -57,7 +58,11 @@ func (s *Step) Optional(name string) Text {
 // Required reads the field that a setting must name.
 func (s *Step) Required(setting, name string) Text {
 	if name == "" {
-		s.Failf("no field is chosen for the %s", setting)
+		report := s.Fail
+		if !s.HasInput() { // as in Kettle, which finds out at the first row
+			report = s.Warn
+		}
+		report(fmt.Errorf("no field is chosen for the %s", setting))
 	}
 	return s.Optional(name)
 }

@@ -1,0 +1,4 @@
+<step>
+  <type>MailValidator</type><from>Orders</from>
+  <emailfield>product</emailfield><resultfieldname>valid</resultfieldname>
+</step>
