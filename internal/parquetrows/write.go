@@ -135,7 +135,7 @@ type Options struct {
 
 // Writer writes rows to a file.
 type Writer struct {
-	out                *parquet.Writer
+	out                *parquet.GenericWriter[any]
 	columns            []Column
 	values             []parquet.Value
 	groupSize, flushed int64
@@ -172,7 +172,7 @@ func NewWriter(out io.Writer, columns []Column, options Options) *Writer {
 	}
 	return &Writer{
 		columns: columns, groupSize: int64(cmp.Or(options.GroupSize, 20<<20)),
-		out: parquet.NewWriter(out, parquet.NewSchema("rows", group), parquet.Compression(codec), parquet.DataPageVersion(version),
+		out: parquet.NewGenericWriter[any](out, parquet.NewSchema("rows", group), parquet.Compression(codec), parquet.DataPageVersion(version),
 			parquet.PageBufferSize(cmp.Or(options.PageSize, 256<<10)), parquet.DictionaryMaxBytes(int64(cmp.Or(options.DictionarySize, 1<<20)))),
 	}
 }

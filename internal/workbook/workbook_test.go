@@ -188,6 +188,14 @@ func TestTableOfTextsStartsInItsRecord(t *testing.T) {
 	}
 }
 
+func TestDatesGetADateFormat(t *testing.T) {
+	for old, want := range map[string]string{"general": "d/m/y", "0.00": "d/m/y", "yyyy": ""} {
+		if got := (Style{Fallback: "d/m/y"}).formatOver(164, map[int]string{164: old}); got != want {
+			t.Errorf("over %s: got %q, want %q", old, got, want)
+		}
+	}
+}
+
 func TestFullXLSSheet(t *testing.T) {
 	rows := slices.Repeat([][]Cell{slices.Repeat([]Cell{{Kind: Number}}, 15)}, xlsRows) // enough for two index sectors
 	content := appended(t, XLS, nil, rows)

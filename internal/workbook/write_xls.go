@@ -20,7 +20,8 @@ type xlsWriter struct {
 	sheet      *xlsSheet
 	shared     map[string]int // the texts that were added
 	nextShared int
-	table      [][]byte // of texts: its first record, then its Continue records
+	table      [][]byte       // of texts: its first record, then its Continue records
+	formats    map[int]string // those that the file had
 	lastFormat int
 	units      []uint16
 }
@@ -49,7 +50,7 @@ func (x *xlsWriter) load(stream []byte) error {
 	if !book.isBIFF8 {
 		return errOldExcel
 	}
-	x.epoch, x.nextShared = book.epoch, len(book.shared)
+	x.epoch, x.nextShared, x.formats = book.epoch, len(book.shared), book.formats
 	return eachRecord(stream, 0, func(r record, _ int) error {
 		switch r.id {
 		case recExtSST, recTabIDs, recXFCRC: // optional, and would be out of date

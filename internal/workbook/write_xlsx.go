@@ -167,10 +167,11 @@ func (x *xlsxWriter) Style(wanted Style) (int, error) {
 			return 0, err
 		}
 	}
-	if wanted.Format == "" && style.NumFmt == 0 && style.CustomNumFmt == nil {
-		wanted.Format = wanted.Fallback
+	custom := map[int]string{}
+	if style.CustomNumFmt != nil {
+		custom[style.NumFmt] = *style.CustomNumFmt
 	}
-	if wanted.Format != "" {
+	if wanted.Format = wanted.formatOver(style.NumFmt, custom); wanted.Format != "" {
 		style.NumFmt, style.DecimalPlaces, style.CustomNumFmt = 0, nil, &wanted.Format
 	}
 	if f := wanted.Font; f != nil {

@@ -54,12 +54,22 @@ type Target struct {
 type Style struct {
 	Like       string // the cell to start from, such as B2 or 'My sheet'!B2
 	Format     string // a number format of Excel's
-	Fallback   string // the number format if there would be none
+	Fallback   string // the number format if there would be none, or none that shows a date
 	Font       *Font
 	Link       bool // blue and underlined
 	Background int
 	Alignment  string // left, center, right, fill or justify
 	Rotation   int    // 1 to 90 degrees up, 91 to 180 for 1 to 90 down, or 255 for stacked letters
+}
+
+// formatOver gives the number format to set on a cell that has the format id, or nothing to leave that.
+func (s Style) formatOver(id int, custom map[int]string) string {
+	code, isCustom := custom[id]
+	isGeneral := id == 0 && !isCustom || strings.EqualFold(code, "General")
+	if s.Format == "" && (isGeneral || isDateFormat(0, map[int]string{0: s.Fallback}) && !isDateFormat(id, custom)) {
+		return s.Fallback
+	}
+	return s.Format
 }
 
 // Font is the type of a cell.

@@ -90,9 +90,7 @@ func (x *xlsWriter) Style(wanted Style) (int, error) {
 		return 0, errBadBIFF
 	}
 	xf := record{id: recXF, data: slices.Clone(styles[base].data)}
-	if xf.word(2) == 0 {
-		wanted.Format = cmp.Or(wanted.Format, wanted.Fallback)
-	}
+	wanted.Format = wanted.formatOver(xf.word(2), x.formats)
 	if len(wanted.Format) > 255 {
 		return 0, errors.New("a number format has at most 255 characters")
 	}

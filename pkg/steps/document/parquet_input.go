@@ -62,7 +62,7 @@ func (s *ParquetInput) Plan(p *trans.Planner) (engine.Operator, error) {
 		columns = fields.Names()
 	}
 	p.Output(fields)
-	return func(t *engine.Task) error {
+	return func(*engine.Task) error {
 		for _, path := range paths {
 			if err := format.with(path, func(table tableFile) error { return sendConverted(p, path, table, fields) }); err != nil {
 				return err

@@ -31,7 +31,11 @@ type sheetJob struct {
 	// start picks the sheet and writes what comes before the rows.
 	start func(f *sheetFile) error
 	sheetLayout
-	kept []*run.Rows // of all parts
+
+	namer  outfile.Namer
+	part   *sheetPart // the one that is open
+	opened int
+	kept   []*run.Rows // of all parts
 }
 
 // sheetPart is one of the files of a job.
@@ -61,7 +65,8 @@ func (j *sheetJob) operator() engine.Operator {
 	p := j.planner
 	p.Writes()
 	p.KeepsOrder()
-	in, namer := p.Input(), j.naming.Namer(p)
+	j.namer = j.naming.Namer(p)
+	in := p.Input()
 	in.BindAll()
 	p.OnEnd(func(bool) error {
 		for _, rows := range j.kept {
@@ -69,51 +74,65 @@ func (j *sheetJob) operator() engine.Operator {
 		}
 		return nil
 	})
-	return func(t *engine.Task) (err error) {
-		var part *sheetPart
-		defer func() {
-			if part != nil {
-				part.book.Close()
-			}
-		}()
-		number := 0
-		nextPart := func(hasRows bool) (err error) {
-			if part != nil {
-				if err := part.save(part.out); err != nil {
-					return err
-				}
-				part.book.Close()
-			}
-			part, err = j.openPart(namer, number, hasRows)
-			number++
-			return err
-		}
-		err = in.Each(func(b row.Batch) error {
-			for rest := b; rest.Len > 0; {
-				if part == nil || j.every > 0 && part.rows == j.every {
-					if err := nextPart(true); err != nil {
-						return err
-					}
-				}
-				n := rest.Len
-				if j.every > 0 {
-					n = min(n, j.every-part.rows)
-				}
-				if err := part.add(rest.Slice(0, n)); err != nil {
-					return err
-				}
-				rest = rest.Slice(n, rest.Len)
+	return func(t *engine.Task) error {
+		defer j.closePart()
+		err := in.Each(func(b row.Batch) error {
+			if err := j.deal(b); err != nil {
+				return err
 			}
 			t.Counters.Output.Add(int64(b.Len))
 			return t.Send(b)
 		})
-		if err == nil && part == nil && !j.waitForRows {
-			err = nextPart(false)
+		if err == nil && j.part == nil && !j.waitForRows {
+			err = j.nextPart(false)
 		}
-		if err != nil || part == nil {
+		if err != nil {
 			return err
 		}
-		return part.save(part.out)
+		return j.savePart()
+	}
+}
+
+func (j *sheetJob) deal(b row.Batch) error {
+	for b.Len > 0 {
+		if j.part == nil || j.every > 0 && j.part.rows == j.every {
+			if err := j.nextPart(true); err != nil {
+				return err
+			}
+		}
+		n := b.Len
+		if j.every > 0 {
+			n = min(n, j.every-j.part.rows)
+		}
+		if err := j.part.add(b.Slice(0, n)); err != nil {
+			return err
+		}
+		b = b.Slice(n, b.Len)
+	}
+	return nil
+}
+
+func (j *sheetJob) nextPart(hasRows bool) (err error) {
+	if err := j.savePart(); err != nil {
+		return err
+	}
+	j.part, err = j.openPart(j.opened, hasRows)
+	j.opened++
+	return err
+}
+
+func (j *sheetJob) savePart() error {
+	if j.part == nil {
+		return nil
+	}
+	defer j.closePart()
+	return j.part.save(j.part.out)
+}
+
+func (j *sheetJob) closePart() {
+	if j.part != nil {
+		j.part.book.Close()
+		j.part = nil
 	}
 }
 
@@ -127,11 +146,11 @@ func (part *sheetPart) add(b row.Batch) error {
 	return part.write(b)
 }
 
-func (j *sheetJob) openPart(namer outfile.Namer, number int, hasRows bool) (*sheetPart, error) {
+func (j *sheetJob) openPart(number int, hasRows bool) (*sheetPart, error) {
 	if !j.numbered {
 		number = outfile.Unsplit
 	}
-	path, err := namer.Path(j.naming.Name, number)
+	path, err := j.namer.Path(j.naming.Name, number)
 	if err != nil {
 		return nil, err
 	}
