@@ -23,6 +23,7 @@ import (
 const (
 	mostFields  = 1 << 16
 	mostValue   = 256 << 20
+	mostDigits  = 1000 // a number's length becomes a mask of that many zeros
 	mostPending = 4 << 20
 )
 
@@ -118,7 +119,9 @@ func (r *Reader) appendBytes(dst []byte) []byte {
 }
 
 func (r *Reader) text() string {
-	r.scratch = r.appendBytes(r.scratch[:0])
+	if r.scratch = r.appendBytes(r.scratch[:0]); r.err != nil {
+		return ""
+	}
 	return string(r.scratch)
 }
 
@@ -140,14 +143,22 @@ func (r *Reader) field(outermost bool) (f row.Field, c column) {
 		if r.bool() {
 			text, _ = r.field(false)
 		}
+		text.Length, text.Precision = min(text.Length, mostDigits), min(text.Precision, mostDigits)
 		var err error
 		if c.parse, err = r.rules.Parser(text.As(f.Type)); err != nil {
 			r.fail(err)
 		}
 	}
 	f.Name, f.Length, f.Precision = r.text(), r.int(), r.int()
+	if f.Type.IsNumeric() {
+		f.Length, f.Precision = min(f.Length, mostDigits), min(f.Precision, mostDigits)
+	}
 	_, _ = r.text(), r.text() // its origin and comment
 	f.Mask, f.Decimal, f.Grouping, f.Currency = r.text(), r.text(), r.text(), r.text()
+	if len(f.Mask) > 4*mostDigits {
+		f.Mask = ""
+		r.fail(fmt.Errorf("a mask is past the limit of %d bytes", 4*mostDigits))
+	}
 	f.Trim, f.IgnoreCase = row.Trim(r.int()&3), r.bool()
 	r.text() // the locale of its collator
 	f.Collate, f.Strength, f.Descending = !r.bool(), r.int(), r.bool()
