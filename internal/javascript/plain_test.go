@@ -91,9 +91,10 @@ func (w writer) template(sort byte, depth int) string {
 	case sort == 'S' && depth <= 0:
 		return w.pick("%V = %E; ¦ var %V = %E; ¦ %V += %E;")
 	case sort == 'S':
+		counter := strconv.Itoa(w.Int()) // a loop that shared it with one inside might never end
 		return w.pick(`%V = %E; ¦ var %V = %E; ¦ %V -= %N; ¦ %V++; ¦ if (%E) { %S } ¦ if (%E) { %S } else { %S } ¦ ` +
 			`switch (%E) { case %E: %S break; case 1: %S default: %S break; case "a": %S } ¦ ` +
-			`for (var n` + strconv.Itoa(depth) + ` = 0; n` + strconv.Itoa(depth) + `++ < 3;) { if (%E) continue; %S if (%E) break; } ¦ ` +
+			`for (var n` + counter + ` = 0; n` + counter + `++ < 3;) { if (%E) continue; %S if (%E) break; } ¦ ` +
 			`try { %S } catch (e) { %S } ¦ if (%N > 5) throw "no"; ¦ trans_Status = %N > 2 ? SKIP_TRANSFORMATION : 0;`)
 	case depth <= 0:
 		return w.leaf(sort)
