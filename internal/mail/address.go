@@ -27,6 +27,7 @@ func addresses(list string) ([]*mail.Address, error) {
 
 // WellFormed reports whether s is one plain address, in ASCII, at a domain that could be on the internet.
 func WellFormed(s string) bool {
+	s = strings.Trim(s, " \t")
 	at := strings.LastIndexByte(s, '@')
 	if at < 0 {
 		return false

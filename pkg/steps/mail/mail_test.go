@@ -62,6 +62,10 @@ func TestValidator(t *testing.T) {
 		steptest.Case{Name: "reasons", Type: "MailValidator", Input: in,
 			Settings: steptest.Tags("emailfield=a|resultfieldname=ok|errorsFieldName=why"),
 			Want:     "a | ok:Boolean | why\nann@example.org | Y | null\nann | N | Malformed address ann!\nnull | N | Email address is empty!"},
+		steptest.Case{Name: "asking a server", Type: "MailValidator", Input: "a\nann@example.org\nnobody@example.org",
+			Settings: steptest.Tags("emailfield=a|resultfieldname=ok|smtpCheck=Y|defaultSMTP=127.0.0.1:" +
+				mailtest.NewSMTP(t, mailtest.Plain).Port),
+			Want: "a | ok:Boolean\nann@example.org | Y\nnobody@example.org | N"},
 		steptest.Case{Name: "texts", Type: "MailValidator", Input: in, Want: "a | ok\nann@example.org | yes\nann | no\nnull | no",
 			Settings: steptest.Tags("emailfield=a|resultfieldname=ok|ResultAsString=Y|emailValideMsg=yes|emailNotValideMsg=no")},
 	)

@@ -1,6 +1,7 @@
 package mail
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -31,27 +32,60 @@ func (v *Validator) Plan(p *trans.Planner) (engine.Operator, error) {
 	if v.Result == "" {
 		return nil, errors.New("the result field has no name")
 	}
+	verdict, reason := row.NewField(v.Result, row.Boolean), row.NewField(v.Reason, row.String)
+	if reason.Length = 100; v.AsText {
+		verdict.Type, verdict.Length = row.String, 100
+	}
+	if v.AskServer {
+		return v.asking(p, verdict, reason), nil
+	}
+	e := p.Edit()
+	address := p.As(e.Column(v.Field), row.String)
+	each := func(t row.Type, value func(address string) row.Value) trans.Kernel {
+		return func(b row.Batch, bad *row.Faults) *row.Vector {
+			in, out := address(b, bad), row.NewBuilder(t, b.Len)
+			for i := range b.Len {
+				out.Append(value(in.Text(i)))
+			}
+			return out.Vector()
+		}
+	}
+	e.Add(verdict, each(verdict.Type, func(s string) row.Value { return v.verdict(mail.WellFormed(s)) }))
+	if v.Reason != "" {
+		e.Add(reason, each(row.String, func(s string) row.Value { return reasonOf(v.Validate(p.Context(), s)) }))
+	}
+	return e.Operator(), nil
+}
+
+func (v *Validator) asking(p *trans.Planner, verdict, reason row.Field) engine.Operator {
 	s := perrow.New(p, "MailValidator001")
 	address, server := s.Required("address", v.Field), perrow.Constant(v.Server)
-	if v.AskServer && v.ServerInField {
-		if v.ServerField == "" { // Kettle looks for the field's name in the server's own setting
-			v.ServerField = v.Server
-		}
-		server = s.Required("server", v.ServerField)
-	}
-	verdict, reason := row.NewField(v.Result, row.Boolean), row.NewField(v.Reason, row.String)
-	yes, no := row.Bool(true), row.Bool(false)
-	if reason.Length = 100; v.AsText {
-		verdict.Type, verdict.Length, yes, no = row.String, 100, row.Text(v.Valid), row.Text(v.NotValid)
+	if v.ServerInField { // Kettle looks for the field's name in the server's own setting
+		server = s.Required("server", cmp.Or(v.ServerField, v.Server))
 	}
 	s.Results(verdict, reason)
-	valid := []row.Value{yes, {}}
 	return s.Operator(func(ctx context.Context, r perrow.Row) ([]row.Value, error) {
 		validation := v.Validation
 		validation.Server = server(r)
-		if err := validation.Validate(ctx, address(r)); err != nil {
-			return []row.Value{no, row.Text(err.Error())}, nil //nolint:nilerr // the error is the verdict
-		}
-		return valid, nil
-	}), nil
+		why := validation.Validate(ctx, address(r))
+		return []row.Value{v.verdict(why == nil), reasonOf(why)}, nil
+	})
+}
+
+func (v *Validator) verdict(valid bool) row.Value {
+	switch {
+	case !v.AsText:
+		return row.Bool(valid)
+	case valid:
+		return row.Text(v.Valid)
+	default:
+		return row.Text(v.NotValid)
+	}
+}
+
+func reasonOf(err error) row.Value {
+	if err == nil {
+		return row.Value{}
+	}
+	return row.Text(err.Error())
 }
