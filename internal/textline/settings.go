@@ -12,13 +12,13 @@ import (
 
 // Settings say how the values of a row make a line. Embed them.
 type Settings struct {
-	Separator   string  `kettle:"separator,vars" inject:"SEPARATOR"`                                 // goes between values
-	Enclosure   string  `kettle:"enclosure,vars" inject:"ENCLOSURE"`                                 // goes around a value that needs it
-	Forced      bool    `kettle:"enclosure_forced" inject:"FORCE_ENCLOSURE"`                         // enclose every String
-	NeverNeeded bool    `kettle:"enclosure_fix_disabled" default:"Y" inject:"DISABLE_ENCLOSURE_FIX"` // enclose only when forced
-	Pad         bool    `kettle:"file>pad" inject:"RIGHT_PAD_FIELDS"`                                // fixed widths: no forced enclosure
-	FastDump    bool    `kettle:"file>fast_dump" inject:"FAST_DATA_DUMP"`                            // ignore masks, lengths and trimming
-	Fields      []Field `kettle:"fields>field"`                                                      // the fields to write; none means all
+	Separator   string  `kettle:"separator,vars" inject:"SEPARATOR"`                     // goes between values
+	Enclosure   string  `kettle:"enclosure,vars" inject:"ENCLOSURE"`                     // goes around a value that needs it
+	Forced      bool    `kettle:"enclosure_forced" inject:"FORCE_ENCLOSURE"`             // enclose every String
+	NeverNeeded bool    `kettle:"enclosure_fix_disabled" inject:"DISABLE_ENCLOSURE_FIX"` // enclose only when forced
+	Pad         bool    `kettle:"file>pad" inject:"RIGHT_PAD_FIELDS"`                    // fixed widths: no forced enclosure
+	FastDump    bool    `kettle:"file>fast_dump" inject:"FAST_DATA_DUMP"`                // ignore masks, lengths and trimming
+	Fields      []Field `kettle:"fields>field"`                                          // the fields to write; none means all
 }
 
 // Field is how one field is written.

@@ -17,6 +17,7 @@ import (
 	"github.com/klauspost/compress/snappy"
 	"pgregory.net/rapid"
 
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 	"github.com/gooseneck/gooseneck/internal/steptest"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
@@ -26,7 +27,7 @@ import (
 
 // writing gives the settings of a step that writes out.txt. Those given come first, and so win.
 func writing(settings, file string) string {
-	return settings + `<separator>,</separator><enclosure>"</enclosure><enclosure_fix_disabled>N</enclosure_fix_disabled>
+	return settings + `<separator>,</separator><enclosure>"</enclosure>
 		<format>UNIX</format><file>` + file + `<name>out</name><extention>txt</extention></file>`
 }
 
