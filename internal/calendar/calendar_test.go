@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 )
 
 func in(t testing.TB, id string) *calendar.Calendar {

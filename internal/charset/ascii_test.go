@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gooseneck/gooseneck/internal/charset"
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 )
 
 func TestSingleByteSetsReadAsInTheLibrary(t *testing.T) {

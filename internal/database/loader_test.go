@@ -10,6 +10,7 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/database"
 	"github.com/gooseneck/gooseneck/internal/dbtest"
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 

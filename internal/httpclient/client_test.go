@@ -15,6 +15,7 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/charset"
 	"github.com/gooseneck/gooseneck/internal/httpclient"
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
 )
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/java"
 	"github.com/gooseneck/gooseneck/internal/javalib"
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 

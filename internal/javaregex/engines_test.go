@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 )
 
 // checkEngines holds the small matcher, package regexp and regexp2 to the same answers.

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 )
 
 const shop = `{"limit": 10, "books": [

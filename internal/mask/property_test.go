@@ -10,6 +10,7 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
 	"github.com/gooseneck/gooseneck/internal/mask"
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 )
 
 func drawNumberMask(t *rapid.T) *mask.Number {

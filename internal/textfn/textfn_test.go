@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/language"
 	"pgregory.net/rapid"
 
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 	"github.com/gooseneck/gooseneck/internal/textfn"
 )
 

@@ -10,6 +10,8 @@ import (
 	"github.com/klauspost/compress/zip"
 	"github.com/xuri/excelize/v2"
 	"pgregory.net/rapid"
+
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 )
 
 type fataler interface{ Fatal(args ...any) }

@@ -11,6 +11,7 @@ import (
 	"github.com/cockroachdb/apd/v3"
 	"pgregory.net/rapid"
 
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 	"github.com/gooseneck/gooseneck/internal/steptest"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gooseneck/gooseneck/internal/jobtest"
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 )
 
 func TestConvertLineEnds(t *testing.T) {

@@ -11,12 +11,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gooseneck/gooseneck/internal/dbtest"
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 	"github.com/gooseneck/gooseneck/internal/steptest"
 )
 
 // property checks a few seeded cases on each engine, since each case takes a server some time.
 func property(t *testing.T, schema func(db *dbtest.DB) string, check func(rt *rapid.T, t *testing.T, db *dbtest.DB)) {
-	for name, value := range map[string]string{"rapid.checks": "25", "rapid.seed": "7", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.checks": "25", "rapid.nofailfile": "true"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			t.Cleanup(func() { _ = flag.Set(name, f.DefValue) })
 			_ = flag.Set(name, value)

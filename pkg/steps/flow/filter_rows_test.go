@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/gooseneck/gooseneck/internal/seeded"
 	"github.com/gooseneck/gooseneck/internal/steptest"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/flow"
 )
