@@ -80,11 +80,15 @@ func CheckExpansion(content *zip.Reader, size int64) error {
 	room := uint64(max(FreeSize, min(size, math.MaxInt64/MaxRatio)*MaxRatio))
 	for _, file := range content.File {
 		if file.UncompressedSize64 > room {
-			return fmt.Errorf("it expands past the limit of %d GiB and %d times its own size", FreeSize>>30, MaxRatio)
+			return errExpands()
 		}
 		room -= file.UncompressedSize64
 	}
 	return nil
+}
+
+func errExpands() error {
+	return fmt.Errorf("it expands past the limit of %d GiB and %d times its own size", FreeSize>>30, MaxRatio)
 }
 
 func list(content *zip.Reader, size int64) ([]Member, error) {

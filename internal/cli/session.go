@@ -13,6 +13,7 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/cli/option"
 	"github.com/gooseneck/gooseneck/internal/console"
+	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
@@ -119,6 +120,8 @@ func (s *session) main(ctx context.Context) int {
 	if s.env, err = s.newEnv(s.log); err != nil {
 		return s.failf(statusUnexpected, "%v", err)
 	}
+	s.env.Files.Mounts.Context = ctx
+	defer s.env.Close()
 	return s.dispatch(ctx)
 }
 
@@ -176,6 +179,12 @@ func (s *session) newEnv(log *runlog.Logger) (*run.Env, error) {
 	}
 	env := run.NewEnv(global)
 	env.Engine.Memory, env.Engine.BatchSize = spill.NewBudget(s.options.MaxMemory, folder), s.options.BatchSize
+	env.Files.Mounts.Offline = s.options.Check
+	env.Files.Mounts.HideIn(log.Secrets())
+	saved, _ := global.Get(files.PathMapVariable)
+	if env.Files.PathMap, err = files.ParsePathMap(append(strings.Split(saved, ";"), s.options.PathMap...)...); err != nil {
+		return nil, fmt.Errorf("%s: %w", files.PathMapVariable, err) // those of the options have been read before
+	}
 	return env, nil
 }
 
@@ -191,7 +200,7 @@ func (s *session) probableFile() string {
 
 func (s *session) useFile(ctx context.Context) int {
 	name := s.options.File
-	if s.options.InitialDir != "" && !filepath.IsAbs(name) && !strings.HasPrefix(name, "file:") {
+	if s.options.InitialDir != "" && !filepath.IsAbs(name) && !strings.HasPrefix(name, "file:") && !strings.Contains(name, ":/") {
 		name = s.options.InitialDir + "/" + name
 	}
 	name, err := s.env.Global.Expand(name)

@@ -124,6 +124,7 @@ func (c Case) Load(t testing.TB) (*job.Job, run.Call) {
 	dir, err := os.MkdirTemp("", "jobtest") // not t.TempDir, which puts the test's name, and any ${X} in it, in the path
 	must(t, err)
 	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
+	t.Cleanup(env.Close)
 	env.Files.WorkingDir = dir
 	for name, value := range c.Vars {
 		env.Global.Set(name, value, variables.KettleProperties)

@@ -30,6 +30,7 @@ func (c Case) Outcome(mode Mode) Outcome {
 		must(0, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
 	}
 	env := run.NewEnv(variables.New())
+	defer env.Close()
 	env.Files.WorkingDir, env.Engine = folder, mode.Options()
 	for name, value := range c.Vars {
 		env.Global.Set(name, value, variables.KettleProperties)

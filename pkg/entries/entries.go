@@ -2,8 +2,9 @@
 package entries
 
 import (
-	_ "github.com/gooseneck/gooseneck/internal/logtable"    // which watches the runs of jobs
-	_ "github.com/gooseneck/gooseneck/pkg/entries/database" // each family registers its entries
+	_ "github.com/gooseneck/gooseneck/internal/logtable"       // which watches the runs of jobs
+	_ "github.com/gooseneck/gooseneck/internal/remote/schemes" // which lets URLs stand for files
+	_ "github.com/gooseneck/gooseneck/pkg/entries/database"    // each family registers its entries
 	_ "github.com/gooseneck/gooseneck/pkg/entries/file"
 	_ "github.com/gooseneck/gooseneck/pkg/entries/flow"
 	_ "github.com/gooseneck/gooseneck/pkg/entries/mail"

@@ -11,6 +11,8 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
+var errNotLocal = errors.New("that needs a local file")
+
 // mayChange refuses a path that still holds a variable: it would name some other file than the user meant.
 func (p Path) mayChange(action string) error {
 	if p.IsZero() {
@@ -27,6 +29,9 @@ func (p Path) MkdirAll() error {
 	if err := p.mayChange("make the folder"); err != nil {
 		return err
 	}
+	if p.mount != nil {
+		return failure("make the folder", p.String(), p.mkdirRemote())
+	}
 	return failure("make the folder", p.name, os.MkdirAll(p.name, 0o777))
 }
 
@@ -34,6 +39,9 @@ func (p Path) MkdirAll() error {
 func (p Path) Remove() error {
 	if err := p.mayChange("delete"); err != nil {
 		return err
+	}
+	if p.mount != nil {
+		return failure("delete", p.String(), p.removeRemote(p.mount.context()))
 	}
 	return failure("delete", p.name, os.Remove(p.name))
 }
@@ -53,6 +61,9 @@ func (p Path) MayDelete() error {
 func (p Path) RemoveAll(ctx context.Context) error {
 	if err := p.MayDelete(); err != nil {
 		return err
+	}
+	if p.mount != nil {
+		return failure("delete", p.String(), p.removeAllRemote(ctx))
 	}
 	if info, err := os.Lstat(p.name); err == nil && info.IsDir() {
 		if err := empty(ctx, os.OpenRoot, p.name); err != nil {
@@ -92,12 +103,18 @@ func (p Path) SetModTime(t time.Time) error {
 	if err := p.mayChange("set the time of"); err != nil {
 		return err
 	}
+	if p.mount != nil {
+		return failure("set the time of", p.String(), errNotLocal)
+	}
 	return failure("set the time of", p.name, os.Chtimes(p.name, time.Time{}, t))
 }
 
 // CopyTo copies a file's content to target, whose folder must exist, with the guarantees of Create.
 // A new file gets the permissions of the source.
 func (p Path) CopyTo(ctx context.Context, target Path) error {
+	if p.mount != nil || target.mount != nil {
+		return p.copyRemote(ctx, target)
+	}
 	in, err := p.Open()
 	if err != nil {
 		return err
@@ -122,6 +139,9 @@ func (p Path) CopyTo(ctx context.Context, target Path) error {
 func (p Path) Rename(ctx context.Context, target Path) error {
 	if err := errors.Join(p.mayChange("move"), target.mayChange("move a file to")); err != nil {
 		return err
+	}
+	if p.mount != nil || target.mount != nil {
+		return p.moveRemote(ctx, target)
 	}
 	err := os.Rename(p.name, target.name)
 	if errors.Is(err, errCrossDevice) {
@@ -156,7 +176,7 @@ func cloneFile(ctx context.Context, from, to string, info fs.FileInfo) error {
 		return err
 	}
 	defer source.Close()
-	temp, err := newTemp(Path{to}.Dir().name, info.Mode().Perm())
+	temp, err := newTemp(Path{name: to}.Dir().name, info.Mode().Perm())
 	if err != nil {
 		return err
 	}
@@ -187,7 +207,7 @@ func cloneTree(ctx context.Context, from, to string) error {
 	case !info.IsDir():
 		return fmt.Errorf("%s is a pipe, socket or device", from)
 	}
-	entries, err := Path{from}.List()
+	entries, err := Path{name: from}.List()
 	if err != nil {
 		return err
 	}
@@ -195,7 +215,7 @@ func cloneTree(ctx context.Context, from, to string) error {
 		return err
 	}
 	for _, e := range entries {
-		if err := cloneTree(ctx, e.Path.name, Path{to}.Join(e.Path.Base()).name); err != nil {
+		if err := cloneTree(ctx, e.Path.name, Path{name: to}.Join(e.Path.Base()).name); err != nil {
 			return err
 		}
 	}

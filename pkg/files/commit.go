@@ -75,6 +75,17 @@ func (o *Output) commitAppend() error {
 	if err != nil {
 		return err
 	}
+	if err = o.appendTo(file, size); err != nil {
+		// By name, because Windows does not let a handle that appends cut its file.
+		if wasMissing := o.old == nil && size == 0; !wasMissing || os.Remove(o.target) != nil {
+			_ = os.Truncate(o.target, size) // the first error is the one that matters
+		}
+	}
+	return errors.Join(err, file.Close())
+}
+
+// appendTo writes the content to a file that is open at its end, and has the given size.
+func (o *Output) appendTo(file *os.File, size int64) (err error) {
 	if size == 0 && len(o.header) > 0 {
 		_, err = file.Write(o.header)
 	} else if size > 0 && o.size > 0 && o.lacksLineEnd(file, size) {
@@ -83,13 +94,7 @@ func (o *Output) commitAppend() error {
 	if err == nil {
 		err = o.copyRange(file, 0, o.size)
 	}
-	if err != nil {
-		// By name, because Windows does not let a handle that appends cut its file.
-		if wasMissing := o.old == nil && size == 0; !wasMissing || os.Remove(o.target) != nil {
-			_ = os.Truncate(o.target, size) // the first error is the one that matters
-		}
-	}
-	return errors.Join(err, file.Close())
+	return err
 }
 
 // lacksLineEnd reports whether the old file, of the given size, is known to stop in the middle of a line.

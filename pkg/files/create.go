@@ -36,7 +36,7 @@ func (p Path) Create(options WriteOptions) (*Output, error) {
 	}
 	out := &Output{path: p, appending: options.Append, newMode: 0o666}
 	if err := out.prepare(options.MakeFolders); err != nil {
-		return nil, failure("write", p.name, err)
+		return nil, failure("write", p.String(), err)
 	}
 	if options.Append && out.direct == nil {
 		out.header, out.lineEnds = bytes.Clone(options.Header), options.LineEnds
@@ -49,6 +49,9 @@ func (p Path) Create(options WriteOptions) (*Output, error) {
 
 // prepare follows links to the file that will be written, and checks that it can be.
 func (o *Output) prepare(makeFolders bool) error {
+	if o.path.mount != nil {
+		return o.prepareRemote(makeFolders)
+	}
 	o.target = o.path.name
 	for range maxLinks {
 		// These stand for a descriptor. Even if that leads to a plain file, the file is not ours to replace.

@@ -11,6 +11,9 @@ func (p Path) OpenLog(options WriteOptions) (io.WriteCloser, error) {
 	if err := p.mayChange("write"); err != nil {
 		return nil, err
 	}
+	if p.mount != nil {
+		return nil, failure("write a log to", p.String(), errNotLocal)
+	}
 	if options.MakeFolders {
 		if err := p.Dir().MkdirAll(); err != nil {
 			return nil, err

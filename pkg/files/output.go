@@ -46,7 +46,7 @@ func (o *Output) Write(p []byte) (int, error) {
 		o.err = o.write(p)
 	}
 	if o.err != nil {
-		return 0, failure("write", o.path.name, o.err)
+		return 0, failure("write", o.path.String(), o.err)
 	}
 	o.size += int64(len(p))
 	return len(p), nil
@@ -96,7 +96,7 @@ func (o *Output) openTemp() (err error) {
 	}
 	folder := filepath.Dir(o.target)
 	switch {
-	case o.appending:
+	case o.appending || o.path.mount != nil:
 		o.temp, err = newScratch(folder)
 	case o.old == nil:
 		o.temp, err = newTemp(folder, o.newMode)
@@ -151,12 +151,14 @@ func (o *Output) Commit() error {
 	case o.err != nil:
 		err = o.err
 	case o.direct != nil: // all is written
+	case o.path.mount != nil:
+		err = o.commitRemote()
 	case o.appending:
 		err = o.commitAppend()
 	default:
 		err = o.commitReplace()
 	}
-	return failure("write", o.path.name, err)
+	return failure("write", o.path.String(), err)
 }
 
 // Discard drops what was written, and ends the Output. After Commit it does nothing, so it suits defer.

@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +17,7 @@ import (
 type Input struct {
 	file *os.File
 	size int64
+	temp *tempFile // set if the file is a copy that is to go
 }
 
 // Read implements io.Reader.
@@ -25,16 +27,32 @@ func (in *Input) Read(p []byte) (int, error) { return in.file.Read(p) }
 func (in *Input) ReadAt(p []byte, offset int64) (int, error) { return in.file.ReadAt(p, offset) }
 
 // Close implements io.Closer.
-func (in *Input) Close() error { return in.file.Close() }
+func (in *Input) Close() error {
+	if in.temp != nil {
+		in.temp.discard()
+		return nil
+	}
+	return in.file.Close()
+}
 
 // Size returns the length in bytes that the file had when it was opened, or -1 for a pipe or device.
 func (in *Input) Size() int64 { return in.size }
 
-// Open opens a file for reading.
+// Open opens a file for reading. One that is not local is first fetched, whole.
 func (p Path) Open() (*Input, error) {
+	if p.mount != nil {
+		return p.open(p.mount.context())
+	}
+	return p.open(context.Background())
+}
+
+func (p Path) open(ctx context.Context) (*Input, error) {
+	if p.mount != nil {
+		return p.fetch(ctx)
+	}
 	file, err := os.Open(p.name)
 	if err != nil {
-		return nil, failure("read", p.name, err)
+		return nil, failure("read", p.String(), err)
 	}
 	info, err := file.Stat()
 	if err == nil && info.IsDir() {
@@ -42,12 +60,12 @@ func (p Path) Open() (*Input, error) {
 	}
 	if err != nil {
 		file.Close()
-		return nil, failure("read", p.name, err)
+		return nil, failure("read", p.String(), err)
 	}
 	if !info.Mode().IsRegular() {
-		return &Input{file, -1}, nil
+		return &Input{file: file, size: -1}, nil
 	}
-	return &Input{file, info.Size()}, nil
+	return &Input{file: file, size: info.Size()}, nil
 }
 
 // ReadAll returns the content of a file, and refuses one of more than limit bytes.
@@ -60,7 +78,7 @@ func (p Path) ReadAll(limit int64) ([]byte, error) {
 	if in.size <= limit {
 		content := bytes.NewBuffer(make([]byte, 0, in.size+1+bytes.MinRead))
 		if _, err := content.ReadFrom(io.LimitReader(in, max(limit, limit+1))); err != nil {
-			return nil, failure("read", p.name, err)
+			return nil, failure("read", p.String(), err)
 		}
 		if int64(content.Len()) <= limit {
 			return content.Bytes(), nil
@@ -71,27 +89,38 @@ func (p Path) ReadAll(limit int64) ([]byte, error) {
 
 // Stat describes the file or folder, following links.
 func (p Path) Stat() (fs.FileInfo, error) {
-	info, err := os.Stat(p.name)
-	return info, failure("look at", p.name, err)
+	info, err := p.stat()
+	return info, failure("look at", p.String(), err)
 }
 
 // Exists reports whether there is a file or folder at p that this user can see.
 func (p Path) Exists() bool {
-	_, err := os.Stat(p.name)
+	_, err := p.stat()
 	return err == nil
 }
 
 // IsDir reports whether p is a folder or a link to one.
 func (p Path) IsDir() bool {
-	info, err := os.Stat(p.name)
+	info, err := p.stat()
 	return err == nil && info.IsDir()
 }
 
 // Readable reports whether this user may read p.
-func (p Path) Readable() bool { return mayRead(p.name) == nil }
+func (p Path) Readable() bool {
+	if p.mount != nil {
+		return p.Exists()
+	}
+	return mayRead(p.name) == nil
+}
 
 // Writable reports whether this user may write to p.
-func (p Path) Writable() bool { return mayWrite(p.name) == nil }
+func (p Path) Writable() bool {
+	if p.mount != nil {
+		_, err := p.mount.writer()
+		return err == nil && p.Exists()
+	}
+	return mayWrite(p.name) == nil
+}
 
 // Entry is something that a folder holds.
 type Entry struct {
@@ -103,9 +132,13 @@ type Entry struct {
 
 // List returns what a folder holds, in the code-point order of the names.
 func (p Path) List() ([]Entry, error) {
+	if p.mount != nil {
+		entries, err := p.listRemote()
+		return entries, failure("list", p.String(), err)
+	}
 	found, err := os.ReadDir(p.name)
 	if err != nil {
-		return nil, failure("list", p.name, err)
+		return nil, failure("list", p.String(), err)
 	}
 	entries := make([]Entry, len(found))
 	for i, f := range found {
@@ -117,7 +150,8 @@ func (p Path) List() ([]Entry, error) {
 }
 
 // Walk yields what List returns and, if recursive, each folder's content straight after that folder.
-// It follows links, except those back to a folder that it is inside. A folder that cannot be listed yields an
+// It follows links, except those back to a folder that it is inside and those on a server, where a
+// loop cannot be told. A folder that cannot be listed yields an
 // error, after which the walk can go on.
 func (p Path) Walk(recursive bool) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) { p.walk(recursive, nil, yield) }
@@ -138,7 +172,7 @@ func (p Path) walk(recursive bool, inside []fs.FileInfo, yield func(Entry, error
 	inside = append(inside, info)
 	for _, e := range entries {
 		e.Depth = len(inside)
-		if !yield(e, nil) || recursive && e.IsDir && !e.Path.walk(true, inside, yield) {
+		if !yield(e, nil) || recursive && e.IsDir && (p.mount == nil || !e.IsLink) && !e.Path.walk(true, inside, yield) {
 			return false
 		}
 	}

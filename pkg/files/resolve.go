@@ -16,11 +16,15 @@ const onWindows = runtime.GOOS == "windows"
 // System is the file system as one run sees it. The zero value is ready to use.
 type System struct {
 	WorkingDir string // the folder of relative names; empty means the process's, which is looked up each time
+	PathMap    PathMap
+	Mounts     *Mounts // nil refuses all URLs but file:
 }
 
 // Resolve turns a name whose variables have been replaced into a Path. The name is a relative or absolute
-// path or a file: URL, and a backslash in it is a separator. Resolve does not look at the file.
-func (s System) Resolve(name string) (Path, error) {
+// path or a URL, and a backslash in it is a separator. Resolve does not look at the file, nor connect.
+func (s System) Resolve(name string) (Path, error) { return s.resolve(name, 0) }
+
+func (s System) resolve(name string, depth int) (Path, error) {
 	if strings.TrimSpace(name) == "" {
 		return Path{}, errors.New("the file name is empty")
 	}
@@ -29,14 +33,22 @@ func (s System) Resolve(name string) (Path, error) {
 	case strings.EqualFold(scheme, "file"):
 		local = fromURL(local[len("file:"):])
 	case scheme != "":
-		return Path{}, unsupportedScheme(scheme) // the rest of the URL may hold a password
+		return s.resolveURL(strings.ToLower(scheme), name[len(scheme)+1:], depth)
+	}
+	if folder, rest, mapped := s.PathMap.apply(local); mapped {
+		s.PathMap = PathMap{}
+		path, err := s.resolve(folder, depth)
+		if err != nil {
+			return path, err
+		}
+		return path.Join(rest), nil
 	}
 	if !onWindows {
 		if hasDrive(local) {
-			return Path{}, fmt.Errorf("%s names the Windows drive %s, which this system does not have", name, local[:2])
+			return Path{}, unmappedDrive(name, local[:2])
 		}
 		if strings.HasPrefix(name, `\\`) {
-			return Path{}, fmt.Errorf("%s is a Windows network (UNC) path: mount the share and name its folder", name)
+			return Path{}, unmappedShare(name)
 		}
 	}
 	local = filepath.FromSlash(local)
@@ -47,7 +59,7 @@ func (s System) Resolve(name string) (Path, error) {
 	if err != nil {
 		return Path{}, fmt.Errorf("cannot find the folder of %s: %w", name, err)
 	}
-	return Path{absolute}, nil
+	return Path{name: absolute}, nil
 }
 
 type unsupportedScheme string

@@ -26,7 +26,7 @@ func (o *Output) Park(spool *Spool) error {
 	if o.err == nil && o.direct == nil {
 		o.err = o.park(spool)
 	}
-	return failure("write", o.path.name, o.err)
+	return failure("write", o.path.String(), o.err)
 }
 
 func (o *Output) park(spool *Spool) error {

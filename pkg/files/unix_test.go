@@ -101,7 +101,7 @@ func TestPipeIsWrittenDirectly(t *testing.T) {
 	}
 }
 
-// A limit on file size stands in for a full disk.
+// A limit on file size stands in for a full disk. It is above the size of the log that go test keeps of opened files.
 func TestFailedCommitLeavesOldFile(t *testing.T) {
 	folder := tempFolder(t)
 	put(t, folder.Join("old"), "old")
@@ -109,11 +109,11 @@ func TestFailedCommitLeavesOldFile(t *testing.T) {
 	must(t, os.Link(folder.Join("linked").String(), folder.Join("other").String()))
 	var limit syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
-	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 50_000, Max: limit.Max}))
+	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 5_000_000, Max: limit.Max}))
 	defer func() { must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit)) }()
 	for _, name := range []string{"old", "linked", "missing"} {
 		for _, appending := range []bool{true, false} {
-			err := write(folder.Join(name), files.WriteOptions{Append: appending}, strings.Repeat("x", 60_000))
+			err := write(folder.Join(name), files.WriteOptions{Append: appending}, strings.Repeat("x", 5_010_000))
 			if !errors.Is(err, syscall.EFBIG) {
 				t.Errorf("%s: got %v", name, err)
 			}

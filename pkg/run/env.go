@@ -32,11 +32,21 @@ type Env struct {
 
 // NewEnv gives an environment with default settings and no limit on memory.
 func NewEnv(global *variables.Scope) *Env {
-	return &Env{Global: global, Engine: engine.Options{Memory: spill.NewBudget(0, "")}}
+	return &Env{
+		Global: global,
+		Files:  files.System{Mounts: &files.Mounts{Vars: global}},
+		Engine: engine.Options{Memory: spill.NewBudget(0, "")},
+	}
 }
 
+// Close ends the run's connections to file servers.
+func (e *Env) Close() { e.Files.Mounts.Close() }
+
 // Call gives the call of a run's top file.
-func (e *Env) Call(log *runlog.Logger) Call { return Call{Env: e, Vars: e.Global, Log: log} }
+func (e *Env) Call(log *runlog.Logger) Call {
+	e.Files.Mounts.HideIn(log.Secrets())
+	return Call{Env: e, Vars: e.Global, Log: log}
+}
 
 // Shared gives the run's one value of type T under a name, which starts as the zero value.
 func Shared[T any](e *Env, name string) *T {

@@ -18,6 +18,8 @@ type Result struct {
 	Stopped    bool // it was aborted or cancelled
 	ExitStatus int  // of a command
 	Lines      Lines
+	// FilesRetrieved is how many files the last entry that fetched any from a server, or deleted any there, counted.
+	FilesRetrieved int64
 	// Depth is how many hops from Start the last Transformation, Job or Shell entry ran: Kettle's "nr".
 	Depth int
 	// Rows is nil when there are none. From a transformation, nil means that it has no step that sets them.

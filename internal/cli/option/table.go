@@ -23,6 +23,7 @@ const (
 type Values struct {
 	File, InitialDir string
 	Params           params.Values
+	PathMap          []string
 
 	Repository, Dir, Name, Password                string
 	NoRepository, ListRepositories, ListDirs, List bool
@@ -95,9 +96,10 @@ func (v *Values) groups() []Group {
 	pan, kitchen := []Program{Pan}, []Program{Kitchen}
 	return []Group{
 		{"What to run", []Option{
-			{Name: "file", Value: "FILE", into: text(&v.File), Usage: "the transformation or job, as a path or a file: URL"},
+			{Name: "file", Value: "FILE", into: text(&v.File), Usage: "the transformation or job, as a path or a URL"},
 			{Name: "param", Value: assignment, into: parameter(&v.Params), Usage: "set a named parameter; give it once for each"},
 			{Name: "initialDir", Value: "DIR", into: text(&v.InitialDir), Usage: "the folder of a relative -file"},
+			{Name: "pathmap", Value: "FROM=TO", Own: true, into: mapping(&v.PathMap), Usage: "where a folder of a Windows drive or share is here; give it once for each"},
 		}},
 		{"File repositories", []Option{
 			{Name: "rep", Value: "NAME", into: text(&v.Repository), Usage: "a repository of repositories.xml, unless KETTLE_REPOSITORY names one"},

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
 )
@@ -59,6 +60,14 @@ func parameter(into *params.Values) setter {
 		if err == nil {
 			*into = append(*into, given)
 		}
+		return err
+	}
+}
+
+func mapping(into *[]string) setter {
+	return func(text string) error {
+		*into = append(*into, text)
+		_, err := files.ParsePathMap(text)
 		return err
 	}
 }

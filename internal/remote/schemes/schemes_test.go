@@ -1,0 +1,351 @@
+package schemes_test
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/johannesboyne/gofakes3"
+	"github.com/johannesboyne/gofakes3/backend/s3mem"
+
+	"github.com/gooseneck/gooseneck/internal/remote/remotetest"
+	_ "github.com/gooseneck/gooseneck/internal/remote/schemes"
+	"github.com/gooseneck/gooseneck/pkg/files"
+	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
+	"github.com/gooseneck/gooseneck/pkg/variables"
+)
+
+const login = remotetest.User + ":" + remotetest.Password + "@"
+
+type world struct {
+	*testing.T
+	*run.Env
+	secrets *runlog.Secrets
+}
+
+func newWorld(t *testing.T) world {
+	w := world{t, run.NewEnv(variables.New()), new(runlog.Secrets)}
+	w.Files.WorkingDir = t.TempDir()
+	w.Files.Mounts.HideIn(w.secrets)
+	w.set("KETTLE_HOME", t.TempDir())
+	t.Cleanup(w.Close)
+	return w
+}
+
+func (w world) set(name, value string) { w.Global.Top().Set(name, value, variables.KettleProperties) }
+
+func (w world) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w world) fails(err error, want string) {
+	w.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), remotetest.Password) {
+		w.Errorf("the error is %v; want one with %q and no password", err, want)
+	}
+}
+
+func (w world) path(name string) files.Path {
+	w.Helper()
+	p, err := w.Files.Resolve(name)
+	w.must(err)
+	return p
+}
+
+func write(p files.Path, options files.WriteOptions, content string) error {
+	out, err := p.Create(options)
+	if err != nil {
+		return err
+	}
+	_, _ = io.WriteString(out, content) // Commit gives the error
+	return out.Commit()
+}
+
+func (w world) put(p files.Path, content string) {
+	w.Helper()
+	w.must(write(p, files.WriteOptions{MakeFolders: true}, content))
+}
+
+func (w world) holds(p files.Path, want string) {
+	w.Helper()
+	if got, err := p.ReadAll(1 << 30); err != nil || string(got) != want {
+		w.Errorf("%s holds %.40q (%v); want %.40q", p, got, err, want)
+	}
+}
+
+func (w world) lists(folder files.Path, want string) {
+	w.Helper()
+	var names []string
+	for e, err := range folder.Walk(true) {
+		w.must(err)
+		name, _ := e.Path.Rel(folder)
+		names = append(names, name)
+	}
+	if got := strings.Join(names, "|"); got != want {
+		w.Errorf("%s lists %q; want %q", folder, got, want)
+	}
+}
+
+func (w world) s3() string {
+	store := s3mem.New()
+	w.must(store.CreateBucket("bucket"))
+	server := httptest.NewServer(gofakes3.New(store).Server())
+	w.Cleanup(server.Close)
+	w.set("AWS_ENDPOINT_URL_S3", server.URL)
+	return "s3n://" + login + "s3n/bucket"
+}
+
+func TestServersBehaveLikeADisk(t *testing.T) {
+	for name, start := range map[string]func(world) string{
+		"sftp": func(w world) string { s := remotetest.SSH(w); return "sftp://" + login + s.Address + s.Dir },
+		"ftp":  func(w world) string { return "ftp://" + login + remotetest.FTP(w).Address },
+		"s3":   world.s3,
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			top := w.path(start(w) + "/top")
+			file, big := top.Join("in/a b%.csv"), strings.Repeat("0123456\r\n\x00", 100_000)
+			if _, err := file.Open(); !errors.Is(err, fs.ErrNotExist) && name != "ftp" || file.Exists() {
+				t.Errorf("a missing file gives %v", err)
+			}
+			w.put(file, "old")
+			w.put(file, big)
+			w.holds(w.path(file.URL()), big)
+			if strings.Contains(file.String(), "cr@t") || w.secrets.Mask(remotetest.Password) != runlog.Masked {
+				t.Errorf("the password of %s can be seen", file)
+			}
+			if info, err := file.Stat(); err != nil || info.Size() != int64(len(big)) || time.Since(info.ModTime()).Abs() > 24*time.Hour {
+				t.Errorf("Stat gives %v, %v", info, err)
+			}
+
+			log := top.Join("log")
+			for range 2 {
+				w.must(write(log, files.WriteOptions{Append: true, Header: []byte("h\n"), LineEnds: [][]byte{{'\n'}}}, "x"))
+			}
+			out, err := log.Create(files.WriteOptions{})
+			w.must(err)
+			_, _ = io.WriteString(out, big)
+			out.Discard()
+			w.holds(log, "h\nx\nx")
+			w.put(top.Join("empty"), "")
+			w.lists(top, "empty|in|in/a b%.csv|log")
+
+			w.must(top.Join("in").Rename(t.Context(), top.Join("done")))
+			w.must(log.Rename(t.Context(), w.path("log")))
+			w.holds(w.path("log"), "h\nx\nx")
+			w.must(w.path("log").Rename(t.Context(), top.Join("empty")))
+			w.must(top.Join("empty").CopyTo(t.Context(), top.Join("copy")))
+			w.holds(top.Join("copy"), "h\nx\nx")
+			w.lists(top, "copy|done|done/a b%.csv|empty")
+			if err := log.Remove(); !errors.Is(err, fs.ErrNotExist) {
+				t.Errorf("deleting a missing file gives %v", err)
+			}
+			if w.must(top.RemoveAll(t.Context())); top.Exists() {
+				t.Error("the folder is still there")
+			}
+		})
+	}
+}
+
+func TestARunHasOneConnectionAndACheckNone(t *testing.T) {
+	for scheme, s := range map[string]*remotetest.Server{"sftp": remotetest.SSH(t), "ftp": remotetest.FTP(t)} {
+		w := newWorld(t)
+		w.set("vfs.sftp.userDirIsRoot", "true")
+		s.Put(t, "a", "1")
+		url := scheme + "://" + login + s.Address + "/a"
+		w.Files.Mounts.Offline = true
+		_, err := w.path(url).Stat()
+		if w.fails(err, "asks no server"); s.Connections.Load() != 0 {
+			t.Errorf("%s: a check has connected", scheme)
+		}
+		w.Files.Mounts.Offline = false
+		w.holds(w.path(url), "1")
+		w.holds(w.path(url), "1")
+		if n := s.Connections.Load(); n != 1 {
+			t.Errorf("%s: %d connections", scheme, n)
+		}
+		for w.Close(); s.Open.Load() > 0; { // the test's own time limit ends this
+			time.Sleep(time.Millisecond)
+		}
+		_, err = w.path(scheme + "://loader:wrong@" + s.Address + "/a").Open()
+		w.fails(err, "cannot log in")
+	}
+}
+
+func TestABrokenTransferLosesNothing(t *testing.T) {
+	w, s := newWorld(t), remotetest.SSH(t)
+	far, near, big := w.path("sftp://"+login+s.Address+s.Dir+"/a"), w.path("a"), strings.Repeat("x", 4<<20)
+	for _, way := range [][2]files.Path{{far, near}, {near, far}} {
+		w.put(way[0], big)
+		w.put(way[1], "old")
+		s.Budget.Store(1 << 20)
+		w.fails(way[0].Rename(t.Context(), way[1]), "cannot")
+		w.holds(way[0], big)
+		w.holds(way[1], "old")
+	}
+	if got := s.Files(t); !maps.Equal(got, map[string]string{"a": "old"}) {
+		t.Errorf("the server has %d files", len(got))
+	}
+	if info, err := os.Stat(filepath.Join(s.Dir, "a")); err == nil && info.Mode().Perm() != 0o666 {
+		w.must(os.Chmod(filepath.Join(s.Dir, "a"), 0o600))
+		w.put(far, "new")
+		if info, err := far.Stat(); err != nil || info.Mode().Perm() != 0o600 {
+			t.Errorf("a private file has become %v (%v)", info, err)
+		}
+	}
+}
+
+func TestAFileMovedToAnotherOfItsNamesStays(t *testing.T) {
+	w, s := newWorld(t), remotetest.SSH(t)
+	s.Put(t, "a", "1")
+	far := w.path("sftp://" + login + s.Address + s.Dir + "/a")
+	w.must(far.Rename(t.Context(), w.path(s.Dir+"/a")))
+	w.holds(far, "1")
+}
+
+func TestAChangedHostKeyIsRefused(t *testing.T) {
+	w, first, second := newWorld(t), remotetest.SSH(t), remotetest.SSH(t)
+	_, err := w.path("sftp://" + login + first.Address + "/").Stat()
+	w.must(err)
+	known := w.path(w.Global.KettleDir() + "/known_hosts")
+	line, err := known.ReadAll(1 << 20)
+	w.must(err)
+	port := func(s *remotetest.Server) string { return s.Address[strings.Index(s.Address, ":"):] }
+	w.put(known, string(line)+strings.Replace(string(line), port(first), port(second), 1))
+	w.Close()
+	_, err = w.path("sftp://" + login + first.Address + "/").Stat()
+	w.must(err)
+	_, err = w.path("sftp://" + login + second.Address + "/").Stat()
+	w.fails(err, "delete line 2 of")
+}
+
+func TestNamesStayNames(t *testing.T) {
+	w, s := newWorld(t), remotetest.FTP(t)
+	s.Put(t, `..\up`, "")
+	top := w.path("ftp://" + login + s.Address)
+	_, err := top.List()
+	w.fails(err, "not the name of a file")
+	w.fails(top.Join("a\r\nDELE b").Remove(), "line break")
+}
+
+func packed(w world, names ...string) (zipped, tarred string) {
+	var z, t bytes.Buffer
+	zipper, tarrer := zip.NewWriter(&z), tar.NewWriter(&t)
+	for _, name := range names {
+		member, err := zipper.Create(name)
+		w.must(err)
+		w.must(tarrer.WriteHeader(&tar.Header{Name: name, Size: int64(len(name)), Mode: 0o600}))
+		_, err = io.WriteString(io.MultiWriter(member, tarrer), name)
+		w.must(err)
+	}
+	w.must(errors.Join(zipper.Close(), tarrer.Close()))
+	return z.String(), t.String()
+}
+
+func gzipped(text string) string {
+	var out bytes.Buffer
+	packer := gzip.NewWriter(&out)
+	_, _ = io.WriteString(packer, text) // a Buffer does not fail
+	packer.Close()
+	return out.String()
+}
+
+func TestArchives(t *testing.T) {
+	w := newWorld(t)
+	zipped, tarred := packed(w, "b.csv", "sub/a b.csv")
+	for name, content := range map[string]string{"a.zip": zipped, "a.tar": tarred, "a.tgz": gzipped(tarred), "b.csv.gz": gzipped("b.csv")} {
+		w.put(w.path(name), content)
+	}
+	server := httptest.NewServer(http.FileServer(http.Dir(w.Files.WorkingDir)))
+	defer server.Close()
+	for _, url := range []string{
+		"zip:a.zip", "JAR:" + w.path("a.zip").URL() + "!/", "tar:a.tar!", "tgz:a.tgz", "tar:gz:a.tgz!/a.tar!/",
+		"zip:" + server.URL + "/a.zip?v=1", "zip:" + strings.Replace(server.URL, "//", "//"+login, 1) + "/a.zip",
+	} {
+		top := w.path(url)
+		w.lists(top, "b.csv|sub|sub/a b.csv")
+		w.holds(w.path(top.Join("sub/a b.csv").URL()), "sub/a b.csv")
+		w.fails(write(top.Join("c"), files.WriteOptions{}, ""), "only be read")
+		w.fails(top.Join("b.csv").Rename(t.Context(), w.path("c")), "only be read")
+	}
+	w.holds(w.path("gz:b.csv.gz"), "b.csv")
+	w.holds(w.path("gz:b.csv.gz!/b.csv"), "b.csv")
+
+	zipped, _ = packed(w, "new")
+	w.put(w.path("a.zip"), zipped)
+	w.lists(w.path("zip:a.zip"), "new")
+	zipped, tarred = packed(w, "../up")
+	for url, c := range map[string][2]string{
+		"zip:bad": {zipped, "leads out"}, "tar:bad": {tarred, "leads out"}, "gz:bad!": {gzipped(tarred)[:40], "unexpected EOF"},
+	} {
+		w.put(w.path("bad"), c[0])
+		_, err := w.path(url).List()
+		w.fails(err, c[1])
+	}
+}
+
+func TestWeb(t *testing.T) {
+	w := newWorld(t)
+	server := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		_, password, _ := r.BasicAuth()
+		switch {
+		case password != remotetest.Password:
+			out.Header().Set("WWW-Authenticate", `Basic realm="files"`)
+			out.WriteHeader(http.StatusUnauthorized)
+		case r.Method == http.MethodHead:
+			out.WriteHeader(http.StatusMethodNotAllowed)
+		case r.URL.Path == "/cut":
+			out.Header().Set("Content-Length", "100")
+			_, _ = io.WriteString(out, "part")
+		case r.RequestURI == "/a%2Fb//c.csv?x=1/2":
+			_, _ = io.WriteString(out, "whole")
+		default:
+			http.NotFound(out, r)
+		}
+	}))
+	defer server.Close()
+	site := strings.Replace(server.URL, "//", "//"+login, 1)
+	file := w.path(site + "/a%2Fb//c.csv?x=1/2")
+	if w.holds(file, "whole"); !file.Exists() || file.Base() != "c.csv" || w.path(site+"/none").Exists() {
+		t.Errorf("%s is described wrongly", file)
+	}
+	if w.fails(w.path(site+"/cut").CopyTo(t.Context(), w.path("cut")), "cannot read"); w.path("cut").Exists() {
+		t.Error("a part of the file has appeared")
+	}
+}
+
+// Resolving asks no server, so any text is safe here.
+func FuzzURL(f *testing.F) {
+	for _, seed := range []string{"h/a", "h:22/a@b", "h/a!b", "[::1]:1/%21", "h:x/a", ""} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, rest string) {
+		system := files.System{Mounts: &files.Mounts{Vars: variables.New(), Offline: true}}
+		p, err := system.Resolve("sftp://user:pa/55-w0rd@" + rest)
+		if err != nil {
+			if strings.Contains(err.Error(), "w0rd") {
+				t.Errorf("the error shows the password: %v", err)
+			}
+			return
+		}
+		if again, err := system.Resolve(p.URL()); again != p || strings.Contains(p.URL(), "w0rd") && !strings.Contains(rest, "w0rd") {
+			t.Errorf("%s is read back as %s, %v", p, again, err)
+		}
+	})
+}

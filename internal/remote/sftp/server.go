@@ -1,0 +1,43 @@
+package sftp
+
+import (
+	"context"
+
+	"github.com/gooseneck/gooseneck/pkg/files"
+	"github.com/gooseneck/gooseneck/pkg/run"
+)
+
+// Server is the settings that the SFTP entries and the SFTP put step share.
+type Server struct {
+	Host       string `kettle:"servername,vars"`              // the server
+	Port       int    `kettle:"serverport,vars" default:"22"` // its port
+	User       string `kettle:"username,vars"`                // who logs in
+	Password   string `kettle:"password,vars"`                // that user's password
+	UseKey     bool   `kettle:"usekeyfilename"`               // log in with a private key
+	KeyFile    string `kettle:"keyfilename,vars"`             // the file with that key
+	Passphrase string `kettle:"keyfilepass,vars"`             // what unlocks it
+
+	_ string `kettle:"compression,inert"`
+	_ string `kettle:"proxyHost,refused"`
+	_ string `kettle:"proxyType,inert"`
+	_ string `kettle:"proxyPort,inert"`
+	_ string `kettle:"proxyUsername,inert"`
+	_ string `kettle:"proxyPassword,inert"`
+}
+
+// Login reads the settings, and keeps their passwords out of the log.
+func (s Server) Login(call *run.Call) (Login, error) {
+	return Settings{
+		Host: s.Host, Port: s.Port, User: s.User, Password: s.Password,
+		UseKey: s.UseKey, KeyFile: s.KeyFile, Passphrase: s.Passphrase,
+	}.Login(call)
+}
+
+// Folder gives a folder of the server. A relative name starts at the user's folder.
+func (s Server) Folder(ctx context.Context, call *run.Call, name string) (files.Path, error) {
+	login, err := s.Login(call)
+	if err != nil {
+		return files.Path{}, err
+	}
+	return login.Folder(ctx, call.Env.Files.Mounts, name)
+}

@@ -1,0 +1,125 @@
+package files
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+)
+
+// maxNesting is how many archives may lie inside one another in a URL.
+const maxNesting = 8
+
+// resolveURL reads what follows the scheme and its colon. No error repeats that, since it may hold a password.
+func (s System) resolveURL(name, rest string, depth int) (Path, error) {
+	scheme, known := schemes[name]
+	switch {
+	case !known || s.Mounts == nil:
+		return Path{}, unsupportedScheme(name)
+	case scheme.Server != nil:
+		return s.Mounts.onServer(name, scheme, rest)
+	case depth >= maxNesting:
+		return Path{}, fmt.Errorf("a %s: URL has archives nested deeper than the limit of %d", name, maxNesting)
+	}
+	outer, member := rest, ""
+	bang := strings.LastIndexByte(rest, '!')
+	if bang >= 0 && !inLogin(rest, bang) {
+		outer, member = rest[:bang], cleanName(rest[bang+1:])
+	}
+	file, err := s.resolve(outer, depth+1)
+	if err != nil {
+		return Path{}, err
+	}
+	if member == "" {
+		if member = "/"; scheme.Member != nil {
+			member += scheme.Member(file)
+		}
+	}
+	type archive struct {
+		scheme string
+		file   Path
+	}
+	m, key := s.Mounts, archive{name, file}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	found := m.byKey[key]
+	if found == nil {
+		found = m.add(key, &mount{root: name + ":" + file.URL() + "!", backend: scheme.Archive(file)})
+	}
+	return Path{member, found}, nil
+}
+
+// inLogin reports whether a position in a text lies in the user and password of a server's URL.
+func inLogin(text string, at int) bool {
+	_, authority, found := strings.Cut(text, "://")
+	login, _, _ := splitAuthority(authority)
+	return found && at < len(text)-len(authority)+len(login)
+}
+
+func cleanName(name string) string {
+	return path.Clean("/" + unescape(strings.ReplaceAll(name, `\`, "/")))
+}
+
+// splitAuthority splits what follows "//". People leave "@" and "/" unescaped in passwords, so the login ends at the
+// last "@" before a host, and a colon that no port follows starts a password.
+func splitAuthority(text string) (login, host, name string) {
+	end := authorityEnd(text, 0)
+	at := strings.LastIndexByte(text[:end], '@')
+	if next := strings.IndexByte(text[end:], '@'); next >= 0 && at < 0 && strings.Contains(text[:end], ":") && !isHost(text[:end]) {
+		end = authorityEnd(text, end+next)
+		at = strings.LastIndexByte(text[:end], '@')
+	}
+	return text[:max(at, 0)], text[at+1 : end], text[end:]
+}
+
+func authorityEnd(text string, from int) int {
+	if n := strings.IndexAny(text[from:], `/\?`); n >= 0 {
+		return from + n
+	}
+	return len(text)
+}
+
+func isHost(host string) bool {
+	parsed, err := url.Parse("//" + host)
+	return err == nil && parsed.Host == host && parsed.Hostname() != "" && !strings.HasSuffix(host, ":")
+}
+
+func (m *Mounts) onServer(schemeName string, scheme Scheme, rest string) (Path, error) {
+	authority, found := strings.CutPrefix(rest, "//")
+	login, host, name := splitAuthority(authority)
+	user, password, _ := strings.Cut(login, ":")
+	site := Site{Scheme: schemeName, User: unescape(user), Password: unescape(password), Host: host, Vars: m.Vars}
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.secrets.Add(password)
+	m.secrets.Add(site.Password)
+	if !found || !isHost(host) {
+		return Path{}, fmt.Errorf("the %s: URL names no valid host: write %[1]s://user:password@host:port/name, "+
+			"and see that its variables are set", schemeName)
+	}
+	root := schemeName + "://" + host
+	if user != "" {
+		root = schemeName + "://" + url.User(site.User).String() + "@" + host
+	}
+	if !scheme.Verbatim {
+		name = cleanName(name)
+	} else if !strings.HasPrefix(name, "/") {
+		name = "/" + name
+	}
+	known := m.byKey[site]
+	if known == nil && password == "" {
+		known = m.byRoot[root]
+	}
+	if known == nil {
+		key := site
+		site.Secrets = m.secrets
+		backend, err := scheme.Server(site)
+		if err != nil {
+			return Path{}, fmt.Errorf("%s: %w", root, err)
+		}
+		known = m.add(key, &mount{root: root, backend: backend, onServer: true, verbatim: scheme.Verbatim})
+		m.byRoot[root] = known
+	}
+	return Path{name, known}, nil
+}
