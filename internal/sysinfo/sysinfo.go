@@ -136,7 +136,7 @@ func resultItems() map[string]Item {
 		prefix + "nr lines rejeted":   rejected, // older files spell it so
 		prefix + "nr rows":            count(func(p *trans.Planner) int64 { return p.Previous.Rows.Len() }),
 		prefix + "nr files":           count(func(p *trans.Planner) int64 { return int64(len(p.Previous.Files.All())) }),
-		prefix + "nr files retrieved": count(func(*trans.Planner) int64 { return 0 }), // no entry fetches files
+		prefix + "nr files retrieved": count(func(p *trans.Planner) int64 { return p.Previous.FilesRetrieved }),
 		prefix + "log text":           text(func(p *trans.Planner) string { return p.Previous.Log.String() }),
 	}
 }

@@ -119,6 +119,7 @@ func (w *walker) branch(ctx context.Context, e *EntryNode, depth int, result run
 	sets := []*run.Rows{result.Rows}
 	for _, end := range ends {
 		result.Errors += end.Errors
+		result.FilesRetrieved += end.FilesRetrieved
 		result.Lines, result.Files = result.Lines.Plus(end.Lines), result.Files.Union(end.Files)
 		sets = append(sets, end.Rows)
 	}

@@ -2,8 +2,9 @@
 package steps
 
 import (
-	_ "github.com/gooseneck/gooseneck/internal/logtable"  // which watches the runs of transformations
-	_ "github.com/gooseneck/gooseneck/pkg/steps/database" // registers its steps, as do the rest
+	_ "github.com/gooseneck/gooseneck/internal/logtable"       // which watches the runs of transformations
+	_ "github.com/gooseneck/gooseneck/internal/remote/schemes" // which lets URLs stand for files
+	_ "github.com/gooseneck/gooseneck/pkg/steps/database"      // registers its steps, as do the rest
 	_ "github.com/gooseneck/gooseneck/pkg/steps/document"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/field"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/file"
@@ -13,6 +14,7 @@ import (
 	_ "github.com/gooseneck/gooseneck/pkg/steps/mail"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/nested"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/order"
+	_ "github.com/gooseneck/gooseneck/pkg/steps/remote"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/reshape"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/result"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/script"

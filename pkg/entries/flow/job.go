@@ -58,6 +58,7 @@ func (e *Job) runOnce(ctx context.Context, t *job.Turn, child *job.Job, r run.Ro
 	if t.Result.Errors, t.Result.Lines = result.Errors, result.Lines; !result.OK {
 		t.Result.Errors++
 	}
+	t.Result.FilesRetrieved = result.FilesRetrieved
 	if result.Rows.Len() > 0 {
 		t.Result.Rows = result.Rows
 	}

@@ -73,7 +73,7 @@ func bind(vm *javascript.Machine, t *job.Turn, previous *result) error {
 		"errors": t.Previous.Errors, "exit_status": t.Previous.ExitStatus, "nr": t.Previous.Depth,
 		"lines_input": lines.Input, "lines_output": lines.Output, "lines_read": lines.Read,
 		"lines_written": lines.Written, "lines_updated": lines.Updated, "lines_rejected": lines.Rejected,
-		"files_retrieved": 0, // no entry fetches files
+		"files_retrieved": t.Previous.FilesRetrieved,
 		"is_windows":      runtime.GOOS == "windows",
 		"parent_job":      parent,
 		"_entry_":         &entry{vm.Variables(t.Vars.Child(t.Entry.Name)), javascript.NewLog(t.Log), t.Entry.Name, parent},

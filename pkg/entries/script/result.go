@@ -23,22 +23,23 @@ type result struct {
 	rows *rowList // nil until the script asks for them
 }
 
-func (r *result) GetResult() bool           { return r.turn.Result.OK }
-func (r *result) SetResult(ok bool)         { r.turn.Result.OK = ok }
-func (r *result) IsStopped() bool           { return r.turn.Result.Stopped }
-func (r *result) GetNrErrors() int64        { return r.turn.Result.Errors }
-func (r *result) SetNrErrors(n int64)       { r.turn.Result.Errors = n }
-func (r *result) GetExitStatus() int        { return r.turn.Result.ExitStatus }
-func (r *result) SetExitStatus(status int)  { r.turn.Result.ExitStatus = status }
-func (r *result) GetLogText() string        { return r.turn.Result.Log.String() }
-func (r *result) GetEntryNr() int           { return r.turn.Result.Depth }
-func (r *result) GetNrLinesInput() int64    { return r.turn.Result.Lines.Input }
-func (r *result) GetNrLinesOutput() int64   { return r.turn.Result.Lines.Output }
-func (r *result) GetNrLinesRead() int64     { return r.turn.Result.Lines.Read }
-func (r *result) GetNrLinesWritten() int64  { return r.turn.Result.Lines.Written }
-func (r *result) GetNrLinesUpdated() int64  { return r.turn.Result.Lines.Updated }
-func (r *result) GetNrLinesDeleted() int64  { return r.turn.Result.Lines.Deleted }
-func (r *result) GetNrLinesRejected() int64 { return r.turn.Result.Lines.Rejected }
+func (r *result) GetResult() bool            { return r.turn.Result.OK }
+func (r *result) SetResult(ok bool)          { r.turn.Result.OK = ok }
+func (r *result) IsStopped() bool            { return r.turn.Result.Stopped }
+func (r *result) GetNrFilesRetrieved() int64 { return r.turn.Result.FilesRetrieved }
+func (r *result) GetNrErrors() int64         { return r.turn.Result.Errors }
+func (r *result) SetNrErrors(n int64)        { r.turn.Result.Errors = n }
+func (r *result) GetExitStatus() int         { return r.turn.Result.ExitStatus }
+func (r *result) SetExitStatus(status int)   { r.turn.Result.ExitStatus = status }
+func (r *result) GetLogText() string         { return r.turn.Result.Log.String() }
+func (r *result) GetEntryNr() int            { return r.turn.Result.Depth }
+func (r *result) GetNrLinesInput() int64     { return r.turn.Result.Lines.Input }
+func (r *result) GetNrLinesOutput() int64    { return r.turn.Result.Lines.Output }
+func (r *result) GetNrLinesRead() int64      { return r.turn.Result.Lines.Read }
+func (r *result) GetNrLinesWritten() int64   { return r.turn.Result.Lines.Written }
+func (r *result) GetNrLinesUpdated() int64   { return r.turn.Result.Lines.Updated }
+func (r *result) GetNrLinesDeleted() int64   { return r.turn.Result.Lines.Deleted }
+func (r *result) GetNrLinesRejected() int64  { return r.turn.Result.Lines.Rejected }
 
 func (r *result) GetRows() (rows *rowList, err error) {
 	if r.rows == nil {

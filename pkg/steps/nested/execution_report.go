@@ -45,7 +45,7 @@ func (s *ExecutionReport) cells(result *run.Result, took time.Duration, log, id 
 		count(s.ErrorsField, result.Errors), count(s.ReadField, lines.Read), count(s.WrittenField, lines.Written),
 		count(s.InputField, lines.Input), count(s.OutputField, lines.Output), count(s.RejectedField, lines.Rejected),
 		count(s.UpdatedField, lines.Updated), count(s.DeletedField, lines.Deleted),
-		count(s.FilesField, 0), // no entry downloads files
+		count(s.FilesField, result.FilesRetrieved),
 		{s.StatusField, row.Integer, 3, row.Int(int64(result.ExitStatus))},
 		{s.LogField, row.String, -1, row.Text(log)},
 		{s.IDField, row.String, 50, row.Text(id)},

@@ -1,0 +1,58 @@
+package file
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/gooseneck/gooseneck/pkg/files"
+	"github.com/gooseneck/gooseneck/pkg/job"
+)
+
+// FTPPut sends the files of a folder to an FTP server.
+type FTPPut struct {
+	FTPServer
+	FTPMode
+	Source   string `kettle:"localDirectory,vars"`  // folder with the files
+	Wildcard string `kettle:"wildcard,vars"`        // regular expression for whole names; empty takes all
+	Target   string `kettle:"remoteDirectory,vars"` // folder on the server
+	OnlyNew  bool   `kettle:"only_new"`             // pass over a file that the server has
+	Remove   bool   `kettle:"remove"`               // delete each file once it is sent
+}
+
+func init() { job.Register[FTPPut]("FTP_PUT", "Put a file with FTP") }
+
+// Run implements [job.Entry].
+func (p *FTPPut) Run(ctx context.Context, t *job.Turn) (bool, error) {
+	into, err := p.folder(ctx, t, p.FTPMode, p.Target)
+	if err == nil {
+		err = needFolder(into, false)
+	}
+	if err != nil {
+		return false, err
+	}
+	folder, err := t.Path(p.Source)
+	if err != nil {
+		return false, err
+	}
+	sources, err := filesIn(ctx, folder, p.Wildcard)
+	if errors.Is(err, fs.ErrNotExist) { // no failure in Kettle
+		t.Log.Warnf("nothing is sent: %v", missing(folder))
+	} else if err != nil {
+		return false, err
+	}
+	k := newTally(ctx, t, Success{Condition: ifNoErrors})
+	each(k, all(sources), func(source files.Path) error {
+		target := into.Join(source.Base())
+		if p.OnlyNew {
+			if _, err := target.Stat(); !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+		if err := carry(ctx, t, source, target); err != nil || !p.Remove || target.Same(source) {
+			return err
+		}
+		return source.Remove()
+	})
+	return k.outcome()
+}

@@ -1,0 +1,2 @@
+// Package remote holds the steps that work on another machine over SSH.
+package remote
