@@ -38,7 +38,10 @@ type CSVInput struct {
 func init() { trans.Register[CSVInput]("CsvInput", "CSV file input") }
 
 // Plan implements [trans.Step].
-func (s *CSVInput) Plan(p *trans.Planner) (engine.Operator, error) {
+func (s *CSVInput) Plan(p *trans.Planner) (engine.Operator, error) { return s.plan(p, true) }
+
+// plan lets the header say which column a field takes, or else takes them in order.
+func (s *CSVInput) plan(p *trans.Planner, byHeader bool) (engine.Operator, error) {
 	dialect := split.Dialect{Separator: s.Separator, Enclosure: s.Enclosure, SpacesAreBlank: len(s.Fields) > 1, MarkMissing: p.Rules.EmptyIsValue}
 	format := newTextFormat(p, compress.PackNone, s.Encoding, dialect)
 	r := &tableReader{
@@ -53,7 +56,7 @@ func (s *CSVInput) Plan(p *trans.Planner) (engine.Operator, error) {
 	}
 	r.layout = func(h *header, first *split.Chunk) (splitter, error) {
 		// A header of one column over several fields is a title, and must not hide the other columns.
-		if h == nil || len(h.names) == 1 || len(names) == 0 {
+		if !byHeader || h == nil || len(h.names) == 1 || len(names) == 0 {
 			return byPosition(len(names)), checkLayout(h, first, s.Separator, names)
 		}
 		order := h.columnsOf(names)
