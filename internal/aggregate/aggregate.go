@@ -123,8 +123,7 @@ func FirstFault(b row.Batch, bad row.Faults) error {
 	if len(bad) == 0 {
 		return nil
 	}
-	bad.Sort()
-	return engine.RowError(b, bad[0])
+	return engine.RowError(b, bad.First())
 }
 
 // accumulator is the state of one aggregate for groups numbered from 0.

@@ -122,7 +122,7 @@ func combine(result row.Type, x, y term, image func(x, y *row.Vector, bad *row.F
 
 // compileConstant converts once. A value that does not convert fails only when a row needs it, as in Kettle.
 func compileConstant(c *Call) term {
-	value := c.asResult(constant(row.String, row.Value{Text: c.A, Valid: c.A != ""}))
+	value := c.asResult(constant(row.String, row.TextOrNull(c.A)))
 	if c.Planner.Failed() {
 		return value
 	}

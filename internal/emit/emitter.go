@@ -120,19 +120,10 @@ func (e *Emitter) flush() error {
 	return e.planner.Task().Send(b)
 }
 
-// TextField gives a String field with the length that Kettle gives it.
-func TextField(name string, length int) row.Field {
-	f := row.NewField(name, row.String)
-	f.Length = length
-	return f
-}
-
 // CountField gives an Integer field as Kettle makes one for a count or a row number.
 func CountField(p *trans.Planner, name string) row.Field {
 	if name == "" {
 		p.Fail(errors.New("the field for a count or a row number is not named"))
 	}
-	f := p.Rules.NewField(name, row.Integer)
-	f.Length, f.Precision = 10, 0
-	return f
+	return p.Rules.NewCountField(name)
 }

@@ -64,7 +64,7 @@ func (c *Cursor) add(b row.Batch, out *engine.Output) error {
 	}
 	if len(bad) > 0 {
 		return fmt.Errorf("the keys of %q must compare with those of the first input: %w",
-			name(c.stream.in), engine.RowError(b, bad.FirstOfEachRow()[0]))
+			c.stream.in.FirstStep(), engine.RowError(b, bad.First()))
 	}
 	return c.sorter.AddInTurn(b, out)
 }

@@ -90,33 +90,6 @@ func (s *Stream) Rank(fields row.Fields) row.Fields {
 	return fields
 }
 
-// Mix gives the fields of a stream that holds the rows of all the inputs, and binds those that cannot stay lazy in it.
-func Mix(p *trans.Planner, inputs []*trans.Input) row.Fields {
-	fields := slices.Clone(inputs[0].Fields())
-	for _, in := range inputs[1:] {
-		if err := trans.SameLayout(fields, in.Fields()); err != nil {
-			p.Failf("the rows of %q and %q come together, and %w", name(inputs[0]), name(in), err)
-			return fields
-		}
-		fields = trans.Merged(fields, in.Fields())
-	}
-	for _, in := range inputs {
-		for c, f := range in.Fields() {
-			if !fields[c].Lazy {
-				in.Bind(trans.Column{Field: f, Index: c})
-			}
-		}
-	}
-	return fields
-}
-
-func name(in *trans.Input) string {
-	if len(in.From) == 0 {
-		return ""
-	}
-	return in.From[0]
-}
-
 // Alike binds the columns of an input that stand where the given ones do in another of the same layout.
 func Alike(in *trans.Input, columns trans.Columns) trans.Columns {
 	alike := slices.Clone(columns)

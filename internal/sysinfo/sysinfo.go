@@ -51,7 +51,7 @@ func fixed(t row.Type, value func(p *trans.Planner) row.Value) Item {
 func text(value func(p *trans.Planner) string) Item {
 	return fixed(row.String, func(p *trans.Planner) row.Value {
 		s := value(p)
-		return row.Value{Text: s, Valid: s != ""}
+		return row.TextOrNull(s)
 	})
 }
 

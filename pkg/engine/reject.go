@@ -117,9 +117,7 @@ func (h *ErrorHop) joined(byRow []row.Faults, textOf func(row.Fault) string) *ro
 		for _, fault := range faults {
 			texts = append(texts, textOf(fault))
 		}
-		column.Append(textOrNull(strings.Join(texts, separator)))
+		column.Append(row.TextOrNull(strings.Join(texts, separator)))
 	}
 	return column.Vector()
 }
-
-func textOrNull(s string) row.Value { return row.Value{Text: s, Valid: s != ""} }

@@ -48,6 +48,11 @@ func (fs Faults) Sort() {
 	slices.SortStableFunc(fs, func(a, b Fault) int { return a.Row - b.Row })
 }
 
+// First gives the first fault of the earliest row. There must be one.
+func (fs Faults) First() Fault {
+	return slices.MinFunc(fs, func(a, b Fault) int { return a.Row - b.Row })
+}
+
 // FirstOfEachRow sorts the faults, and drops those that follow another of the same row.
 func (fs Faults) FirstOfEachRow() Faults {
 	fs.Sort()

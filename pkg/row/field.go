@@ -50,6 +50,13 @@ func NewField(name string, t Type) Field {
 	return Field{Name: name, Type: t, Length: -1, Precision: -1}
 }
 
+// NewTextField gives a String field with a length that Kettle derives, which pads and never cuts.
+func NewTextField(name string, length int) Field {
+	f := NewField(name, String)
+	f.Length = length
+	return f
+}
+
 // As gives f with another type. It keeps its mask, as in Kettle.
 func (f Field) As(t Type) Field {
 	if f.Type != t {
@@ -97,6 +104,11 @@ func (fs Fields) With(more ...Field) Fields {
 		all = append(all, f)
 	}
 	return all
+}
+
+// Named gives those of the fields that have a name. Steps leave out an optional field that has none.
+func (fs Fields) Named() Fields {
+	return slices.DeleteFunc(slices.Clone(fs), func(f Field) bool { return f.Name == "" })
 }
 
 // Unsorted gives the fields with no claim to a row order.

@@ -66,6 +66,16 @@ func (r *Rules) NewField(name string, t Type) Field {
 	return f
 }
 
+// CountLength is the length that Kettle gives to counts and row numbers.
+const CountLength = 10
+
+// NewCountField gives an Integer field as Kettle makes one for a count or a row number.
+func (r *Rules) NewCountField(name string) Field {
+	f := r.NewField(name, Integer)
+	f.Length, f.Precision = CountLength, 0
+	return f
+}
+
 // Mask gives the mask with which a field is written.
 func (r *Rules) Mask(f Field) string {
 	switch {

@@ -25,6 +25,9 @@ func Float(x float64) Value { return Value{Float: x, Valid: true} }
 // Text gives a String or a Binary.
 func Text(s string) Value { return Value{Text: s, Valid: true} }
 
+// TextOrNull is [Text], but gives null for the empty text.
+func TextOrNull(s string) Value { return Value{Text: s, Valid: s != ""} }
+
 // Decimal gives a BigNumber.
 func Decimal(d *apd.Decimal) Value { return Value{Decimal: d, Valid: true} }
 

@@ -98,8 +98,8 @@ func Decoding(rules *row.Rules, from, to row.Fields) func(row.Batch) (row.Batch,
 				b.Columns[n] = decode(v, &bad)
 			}
 		}
-		if bad.Sort(); len(bad) > 0 {
-			return row.Batch{}, engine.RowError(b, bad[0])
+		if len(bad) > 0 {
+			return row.Batch{}, engine.RowError(b, bad.First())
 		}
 		return b, nil
 	}

@@ -25,6 +25,13 @@ func (p *Planner) OutputUnknown() { p.output, p.outputSet = stream{unknown: true
 // KeepsOrder declares that the output is sorted as the SortRank of its fields says. Without it, no order is assumed.
 func (p *Planner) KeepsOrder() { p.keepsOrder = true }
 
+// PassOn gives the operator that sends the rows of the main input on as they are.
+func (p *Planner) PassOn() engine.Operator {
+	in := p.Input()
+	p.KeepsOrder()
+	return func(t *engine.Task) error { return in.Each(t.Send) }
+}
+
 // own marks the step as the origin of new fields.
 func (p *Planner) own(fields row.Fields) row.Fields {
 	if slices.ContainsFunc(fields, func(f row.Field) bool { return f.Origin == "" }) {
@@ -138,14 +145,10 @@ func (p *Planner) addErrorHop(h *hop, handling errorHandling) {
 	}
 	count := p.Rules.NewField(handling.Count, row.Integer)
 	count.Length = 3
-	for _, f := range []row.Field{
+	rejected.fields = rejected.fields.With(row.Fields{
 		count, row.NewField(handling.Descriptions, row.String), row.NewField(handling.Fields, row.String),
 		row.NewField(handling.Codes, row.String),
-	} {
-		if f.Name != "" {
-			rejected.fields = rejected.fields.With(f)
-		}
-	}
+	}.Named()...)
 	rejected.fields = p.own(rejected.fields).Unsorted()
 	p.task.ErrorHop = &engine.ErrorHop{
 		Count: handling.Count != "", Descriptions: handling.Descriptions != "", Fields: handling.Fields != "",

@@ -1,6 +1,7 @@
 package trans
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/gooseneck/gooseneck/pkg/row"
@@ -68,4 +69,23 @@ func (p *Planner) Constant(f row.Field, text string) row.Value {
 // Repeating gives the kernel of a column that holds one value.
 func Repeating(t row.Type, value row.Value) Kernel {
 	return func(b row.Batch, _ *row.Faults) *row.Vector { return row.Repeat(t, value, b.Len) }
+}
+
+// FirstText gives the way to read a bound column of a batch's first row, in its own format. A null is empty.
+func (p *Planner) FirstText(c Column) func(row.Batch) string {
+	format := p.Formatter(c.Field)
+	return func(b row.Batch) string {
+		if c.In(b).IsNull(0) {
+			return ""
+		}
+		return string(format(nil, c.In(b), 0))
+	}
+}
+
+// AnswerField gives the Boolean field in which a step answers its question about each row. It must have a name.
+func (p *Planner) AnswerField(name string) row.Field {
+	if name == "" {
+		p.Fail(StartError(errors.New("the field for the result is not named")))
+	}
+	return row.NewField(name, row.Boolean)
 }

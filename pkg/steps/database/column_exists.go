@@ -22,15 +22,15 @@ func init() { trans.Register[ColumnExists]("ColumnExists", "Column exists") }
 
 // Plan implements [trans.Step].
 func (s *ColumnExists) Plan(p *trans.Planner) (engine.Operator, error) {
-	db, column := dbstep.Open(p, s.Connection), textOf(p, s.ColumnField)
+	db, column := dbstep.Open(p, s.Connection), p.FirstText(p.Input().Column(s.ColumnField))
 	table := func(row.Batch) string { return s.Table }
 	if s.TableInField {
-		table = textOf(p, s.TableField)
+		table = p.FirstText(p.Input().Column(s.TableField))
 	} else if s.Table == "" {
 		p.Failf("no table is named")
 	}
 	p.ErrorCode("ColumnExists001")
-	return askEachRow(p, answerField(p, s.Result), func(t *engine.Task, one row.Batch) ([]row.Value, error) {
+	return askEachRow(p, row.Fields{p.AnswerField(s.Result)}, func(t *engine.Task, one row.Batch) ([]row.Value, error) {
 		exists, err := db.ColumnExists(t.Context(), db.Table(s.Schema, table(one)), column(one))
 		return []row.Value{row.Bool(exists)}, err
 	}), nil

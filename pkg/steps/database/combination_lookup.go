@@ -53,8 +53,7 @@ func (s *CombinationLookup) Plan(p *trans.Planner) (engine.Operator, error) {
 	}
 	c.keys.require(p, s.Table != "")
 	c.planColumns(p)
-	key := p.Rules.NewField(s.KeyColumn, row.Integer)
-	key.Length, key.Precision = 10, 0
+	key := p.Rules.NewCountField(s.KeyColumn)
 	var output trans.Columns
 	for n, f := range in.Fields().With(key) {
 		if !s.Replace || !slices.ContainsFunc(combination, func(c trans.Column) bool { return c.Index == n }) {

@@ -320,7 +320,7 @@ func (u *dimensionUpdater) round(b row.Batch) (int, error) {
 	u.task.Counters.Input.Add(int64(plan.rows))
 	if len(plan.bad) > 0 {
 		// A row's statements cannot be undone apart, so even an error hop cannot take it.
-		return 0, engine.RowError(b, plan.bad.FirstOfEachRow()[0])
+		return 0, engine.RowError(b, plan.bad.First())
 	}
 	return plan.rows, u.task.Send(u.undated(b).With(row.Ints(row.Integer, plan.keys, nil)).Slice(0, plan.rows))
 }

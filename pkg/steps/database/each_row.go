@@ -32,15 +32,3 @@ func askEachRow(p *trans.Planner, added row.Fields, ask func(t *engine.Task, one
 		})
 	}
 }
-
-// textOf gives the way to read a field of a single row as text, in which null is empty.
-func textOf(p *trans.Planner, name string) func(one row.Batch) string {
-	column := p.Input().Column(name)
-	format := p.Formatter(column.Field)
-	return func(one row.Batch) string {
-		if column.In(one).IsNull(0) {
-			return ""
-		}
-		return string(format(nil, column.In(one), 0))
-	}
-}

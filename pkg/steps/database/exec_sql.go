@@ -112,7 +112,7 @@ func (s *ExecSQL) pasting(p *trans.Planner, arguments trans.Columns) func(one ro
 	}
 	texts := make([]func(row.Batch) string, len(arguments))
 	for n, a := range arguments {
-		texts[n] = textOf(p, a.Name)
+		texts[n] = p.FirstText(a)
 	}
 	return func(one row.Batch) *database.Script {
 		sql := []byte(parts[0])

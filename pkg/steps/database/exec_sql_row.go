@@ -27,7 +27,7 @@ func init() { trans.Register[ExecSQLRow]("ExecSQLRow", "Execute row SQL script")
 
 // Plan implements [trans.Step].
 func (s *ExecSQLRow) Plan(p *trans.Planner) (engine.Operator, error) {
-	db, text := dbstep.OpenToWrite(p, s.Connection), textOf(p, s.Field)
+	db, text := dbstep.OpenToWrite(p, s.Connection), p.FirstText(p.Input().Column(s.Field))
 	names, blocks := countNames{s.Updated, s.Inserted, s.Deleted, s.Read}, db.Blocks(max(s.Commit, 1))
 	p.ErrorCode("ExecSQLRow001")
 	each := askEachRow(p, names.fields(), func(t *engine.Task, one row.Batch) (_ []row.Value, err error) {

@@ -43,14 +43,14 @@ func (s *GetTableNames) Plan(p *trans.Planner) (engine.Operator, error) {
 	var out row.Fields
 	schemaOf := func(row.Batch) string { return s.Schema }
 	if s.SchemaInField {
-		out, schemaOf = p.Input().BindAll().Fields(), textOf(p, s.SchemaField)
+		out, schemaOf = p.Input().BindAll().Fields(), p.FirstText(p.Input().Column(s.SchemaField))
 	}
 	for n := range out {
 		out[n].Lazy = false
 	}
 	for _, name := range []string{s.NameField, s.KindField, s.SystemField, s.CreateField} {
-		f := row.NewField(name, row.String)
-		if f.Length = 500; name == s.SystemField {
+		f := row.NewTextField(name, 500)
+		if name == s.SystemField {
 			f = row.NewField(name, row.Boolean)
 		}
 		if name != "" {

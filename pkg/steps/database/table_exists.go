@@ -1,8 +1,6 @@
 package database
 
 import (
-	"errors"
-
 	"github.com/gooseneck/gooseneck/internal/database/dbstep"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
@@ -21,17 +19,10 @@ func init() { trans.Register[TableExists]("TableExists", "Table exists") }
 
 // Plan implements [trans.Step].
 func (s *TableExists) Plan(p *trans.Planner) (engine.Operator, error) {
-	db, table := dbstep.Open(p, s.Connection), textOf(p, s.TableField)
+	db, table := dbstep.Open(p, s.Connection), p.FirstText(p.Input().Column(s.TableField))
 	p.ErrorCode("TableExistsO01")
-	return askEachRow(p, answerField(p, s.Result), func(t *engine.Task, one row.Batch) ([]row.Value, error) {
+	return askEachRow(p, row.Fields{p.AnswerField(s.Result)}, func(t *engine.Task, one row.Batch) ([]row.Value, error) {
 		exists, err := db.TableExists(t.Context(), db.Table(s.Schema, table(one)))
 		return []row.Value{row.Bool(exists)}, err
 	}), nil
-}
-
-func answerField(p *trans.Planner, name string) row.Fields {
-	if name == "" {
-		p.Fail(trans.StartError(errors.New("the field for the result is not named")))
-	}
-	return row.Fields{row.NewField(name, row.Boolean)}
 }

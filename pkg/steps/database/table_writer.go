@@ -247,7 +247,7 @@ func (w *tableWriter) insertEach(t *engine.Task, schema string, tableOf trans.Ke
 				}
 			}
 			if len(bad) > 0 {
-				return engine.RowError(b, bad.FirstOfEachRow()[0])
+				return engine.RowError(b, bad.First())
 			}
 			return w.exec(ctx, b, calls, keyed)
 		})

@@ -44,16 +44,10 @@ func newSheetRows(s *ExcelInput, p *trans.Planner) *sheetRows {
 		c := newSheetColumn(p, spec, s.StrictTypes)
 		r.columns, fields = append(r.columns, c), fields.With(c.field)
 	}
-	for n, name := range []string{s.FileField, s.SheetField, s.SheetRowField, s.RowField} {
-		f := row.NewField(name, row.String)
-		if f.Length = 250; n >= 2 {
-			f = p.Rules.NewField(name, row.Integer)
-			f.Length, f.Precision = 10, 0
-		}
-		if name != "" {
-			fields = fields.With(f)
-		}
-	}
+	fields = fields.With(row.Fields{
+		row.NewTextField(s.FileField, 250), row.NewTextField(s.SheetField, 250),
+		p.Rules.NewCountField(s.SheetRowField), p.Rules.NewCountField(s.RowField),
+	}.Named()...)
 	p.Output(fields.With(r.details...))
 	if s.IgnoreErrors {
 		r.notes = filelist.PlanNotes(p, s.LinesFolder, s.LinesExtension)

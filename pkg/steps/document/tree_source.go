@@ -73,7 +73,7 @@ func (r *treeReader) plan() engine.Operator {
 		fields = fields.With(c.field)
 	}
 	if r.AddPath {
-		r.fileFields = row.Fields{emit.TextField(r.PathField, 250)}
+		r.fileFields = row.Fields{row.NewTextField(r.PathField, 250)}
 		fields = fields.With(r.fileFields...)
 	}
 	if r.Number {

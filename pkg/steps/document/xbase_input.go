@@ -52,9 +52,7 @@ func (s *XBaseInput) Plan(p *trans.Planner) (engine.Operator, error) {
 		output = output.With(p.Rules.NewField(s.RowField, row.Integer))
 	}
 	if s.AddFile {
-		f := row.NewField(s.FileField, row.String)
-		f.Length = 100
-		output = output.With(f)
+		output = output.With(row.NewTextField(s.FileField, 100))
 	}
 	p.Output(output)
 	rows := &tableRows{limit: s.Limit}

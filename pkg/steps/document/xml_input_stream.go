@@ -129,7 +129,7 @@ func (s *XMLInputStream) Plan(p *trans.Planner) (engine.Operator, error) {
 func (r *eventReader) planFields() (fields row.Fields) {
 	text := func(wanted bool, name string, length int, cell func(*row.Value)) {
 		if wanted {
-			fields, r.cells = append(fields, emit.TextField(name, length)), append(r.cells, cell)
+			fields, r.cells = append(fields, row.NewTextField(name, length)), append(r.cells, cell)
 		}
 	}
 	integer := func(wanted bool, name string, number func() int64) {

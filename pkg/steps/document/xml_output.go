@@ -121,7 +121,7 @@ func (w *xmlFileWriter) run(t *engine.Task) error {
 		var bad row.Faults
 		texts, size := xmlTexts(w.values, b, &bad)
 		if len(bad) > 0 {
-			return engine.RowError(b, bad.FirstOfEachRow()[0])
+			return engine.RowError(b, bad.First())
 		}
 		xml, ends := make([]byte, 0, size+b.Len*(2*len(w.Row)+16)), make([]int, b.Len)
 		for i := range b.Len {

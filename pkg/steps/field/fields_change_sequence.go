@@ -41,8 +41,7 @@ func (s *FieldsChangeSequence) Plan(p *trans.Planner) (engine.Operator, error) {
 	}
 	fresh := counter{progression: progression{s.Start, s.Step, s.Start}, next: s.Start}
 	count := fresh
-	out := p.Rules.NewField(s.Field, row.Integer)
-	out.Length, out.Precision = 10, 0
+	out := p.Rules.NewCountField(s.Field)
 	e := p.Edit()
 	e.Add(out, func(b row.Batch, bad *row.Faults) *row.Vector {
 		changed, numbers := make([]bool, b.Len), make([]int64, b.Len)

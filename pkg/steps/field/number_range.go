@@ -32,8 +32,7 @@ func (s *NumberRange) Plan(p *trans.Planner) (engine.Operator, error) {
 	e := p.Edit()
 	number := p.As(e.Column(s.In), row.Number)
 	bounds, labels := s.stretches()
-	out := row.NewField(s.Out, row.String)
-	out.Length = 255
+	out := row.NewTextField(s.Out, 255)
 	e.Add(out, func(b row.Batch, bad *row.Faults) *row.Vector {
 		v, picks := number(b, bad), make([]int32, b.Len)
 		for i, x := range v.Floats() {
@@ -62,7 +61,7 @@ func (s *NumberRange) stretches() (bounds []float64, labels *row.Vector) {
 	all := row.NewBuilder(row.String, len(within))
 	for _, names := range within {
 		label := cmp.Or(strings.Join(names, ","), s.Fallback)
-		all.Append(row.Value{Text: label, Valid: label != ""})
+		all.Append(row.TextOrNull(label))
 	}
 	return bounds, all.Vector()
 }

@@ -34,8 +34,7 @@ func (s *StringCut) Plan(p *trans.Planner) (engine.Operator, error) {
 			e.Replace(in, in.Field, kernel)
 			continue
 		}
-		out := row.NewField(c.Out, row.String)
-		out.Length = 100
+		out := row.NewTextField(c.Out, 100)
 		e.Add(out, kernel)
 	}
 	return e.Operator(), nil

@@ -42,8 +42,7 @@ func (s *StringOperations) Plan(p *trans.Planner) (engine.Operator, error) {
 		in := p.Input().Column(o.In)
 		kernel := o.kernel(p, stringOf(p, in))
 		if o.Out != "" {
-			out := row.NewField(o.Out, row.String)
-			out.Length = 100
+			out := row.NewTextField(o.Out, 100)
 			e.Add(out, kernel)
 			continue
 		}

@@ -31,8 +31,7 @@ func (s *ValueMapper) Plan(p *trans.Planner) (engine.Operator, error) {
 	pick := s.picker(p, in)
 	targets, longest := s.targets()
 	if s.Out != "" {
-		out := row.NewField(s.Out, row.String)
-		out.Length = longest
+		out := row.NewTextField(s.Out, longest)
 		e.Add(out, func(b row.Batch, bad *row.Faults) *row.Vector { return targets.Take(pick(b, bad)) })
 		return e.Operator(), nil
 	}

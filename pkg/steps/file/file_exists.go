@@ -2,7 +2,6 @@ package file
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/emit"
@@ -26,9 +25,9 @@ func init() { trans.Register[Exists]("FileExists", "File exists") }
 // Plan implements [trans.Step].
 func (s *Exists) Plan(p *trans.Planner) (engine.Operator, error) {
 	p.ErrorCode("FileExistsO01")
-	fields := row.Fields{answerField(p, s.ResultField)}
+	fields := row.Fields{p.AnswerField(s.ResultField)}
 	if s.AddKind && s.KindField != "" {
-		fields = append(fields, emit.TextField(s.KindField, -1))
+		fields = append(fields, row.NewField(s.KindField, row.String))
 	}
 	e := emit.New(p, fields, true, s.NameField)
 	return e.Operator(func(_ context.Context, texts []string) error {
@@ -48,11 +47,4 @@ func (s *Exists) Plan(p *trans.Planner) (engine.Operator, error) {
 		}
 		return e.Add([]row.Value{row.Bool(true), row.Text(kindOf(info))}[:len(fields)]...)
 	}), nil
-}
-
-func answerField(p *trans.Planner, name string) row.Field {
-	if name == "" {
-		p.Fail(trans.StartError(errors.New("the result field is not named")))
-	}
-	return row.NewField(name, row.Boolean)
 }

@@ -23,7 +23,7 @@ func init() { trans.Register[Locked]("FileLocked", "Check if file is locked") }
 // Plan implements [trans.Step].
 func (s *Locked) Plan(p *trans.Planner) (engine.Operator, error) {
 	p.ErrorCode("FileLocked001")
-	e := emit.New(p, row.Fields{answerField(p, s.ResultField)}, true, s.NameField)
+	e := emit.New(p, row.Fields{p.AnswerField(s.ResultField)}, true, s.NameField)
 	return e.Operator(func(_ context.Context, texts []string) error {
 		if strings.TrimSpace(texts[0]) == "" {
 			return e.Add(row.Bool(false))

@@ -34,10 +34,11 @@ func init() { trans.Register[GetFileNames]("GetFileNames", "Get file names") }
 // Plan implements [trans.Step].
 func (s *GetFileNames) Plan(p *trans.Planner) (engine.Operator, error) {
 	fields := row.Fields{
-		emit.TextField("filename", 500), emit.TextField("short_filename", 500), emit.TextField("path", 500), emit.TextField("type", 500),
-		row.NewField("exists", row.Boolean), row.NewField("ishidden", row.Boolean), row.NewField("isreadable", row.Boolean),
-		row.NewField("iswriteable", row.Boolean), row.NewField("lastmodifiedtime", row.Date), p.Rules.NewField("size", row.Integer),
-		emit.TextField("extension", -1), emit.TextField("uri", -1), emit.TextField("rooturi", -1),
+		row.NewTextField("filename", 500), row.NewTextField("short_filename", 500), row.NewTextField("path", 500),
+		row.NewTextField("type", 500), row.NewField("exists", row.Boolean), row.NewField("ishidden", row.Boolean),
+		row.NewField("isreadable", row.Boolean), row.NewField("iswriteable", row.Boolean),
+		row.NewField("lastmodifiedtime", row.Date), p.Rules.NewField("size", row.Integer),
+		row.NewField("extension", row.String), row.NewField("uri", row.String), row.NewField("rooturi", row.String),
 	}
 	if s.Number {
 		fields = append(fields, emit.CountField(p, s.NumberField))

@@ -28,9 +28,10 @@ func init() { trans.Register[GetSubFolders]("GetSubFolders", "Get subfolder name
 // Plan implements [trans.Step].
 func (s *GetSubFolders) Plan(p *trans.Planner) (engine.Operator, error) {
 	fields := row.Fields{
-		emit.TextField("folderName", 500), emit.TextField("short_folderName", 500), emit.TextField("path", 500),
+		row.NewTextField("folderName", 500), row.NewTextField("short_folderName", 500), row.NewTextField("path", 500),
 		row.NewField("ishidden", row.Boolean), row.NewField("isreadable", row.Boolean), row.NewField("iswriteable", row.Boolean),
-		row.NewField("lastmodifiedtime", row.Date), emit.TextField("uri", -1), emit.TextField("rooturi", -1), emit.CountField(p, "childrens"),
+		row.NewField("lastmodifiedtime", row.Date), row.NewField("uri", row.String), row.NewField("rooturi", row.String),
+		p.Rules.NewCountField("childrens"),
 	}
 	if s.Number {
 		fields = append(fields, emit.CountField(p, s.NumberField))

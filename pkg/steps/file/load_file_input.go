@@ -67,7 +67,7 @@ func (s *LoadFileInput) Plan(p *trans.Planner) (engine.Operator, error) {
 		fields, l.parsers = append(fields, f), append(l.parsers, parse)
 	}
 	if s.AddPath {
-		fields = append(fields, emit.TextField(s.PathField, 250))
+		fields = append(fields, row.NewTextField(s.PathField, 250))
 	}
 	if s.Number {
 		fields = append(fields, emit.CountField(p, s.NumberField))

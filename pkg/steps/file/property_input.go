@@ -69,13 +69,13 @@ func (s *PropertyInput) Plan(p *trans.Planner) (engine.Operator, error) {
 		fields, r.parsers = append(fields, f), append(r.parsers, parse)
 	}
 	if s.AddPath = s.AddPath && s.PathField != ""; s.AddPath {
-		fields = append(fields, emit.TextField(s.PathField, 500))
+		fields = append(fields, row.NewTextField(s.PathField, 500))
 	}
 	if s.Number = s.Number && s.NumberField != ""; s.Number {
 		fields = append(fields, emit.CountField(p, s.NumberField))
 	}
 	if s.AddSection = s.AddSection && s.SectionField != ""; s.AddSection {
-		fields = append(fields, emit.TextField(s.SectionField, 500))
+		fields = append(fields, row.NewTextField(s.SectionField, 500))
 	}
 	r.emitter = emit.New(p, append(fields, s.DetailFields(p.Rules)...), s.FromField, s.NameField)
 	r.emitter.Limit = s.Limit
@@ -205,7 +205,7 @@ func (r *propertyReader) add(path files.Path, sectionName string, details []row.
 		if err != nil {
 			return err
 		}
-		r.values = append(r.values, row.Value{Text: name, Valid: name != ""})
+		r.values = append(r.values, row.TextOrNull(name))
 	}
 	r.number++
 	r.planner.Task().Counters.Input.Add(1)

@@ -51,22 +51,7 @@ func namedInputs(p *trans.Planner, names ...string) []*trans.Input {
 
 // oneAfterAnother plans reading each of some inputs to its end.
 func oneAfterAnother(p *trans.Planner, inputs []*trans.Input) engine.Operator {
-	fields := inputs[0].Fields()
-	for _, in := range inputs[1:] {
-		if err := trans.SameLayout(fields, in.Fields()); err != nil {
-			p.Failf("the rows of %q and %q come together, and %w", inputs[0].From[0], in.From[0], err)
-			return nil
-		}
-		fields = trans.Merged(fields, in.Fields())
-	}
-	for _, in := range inputs {
-		for n, f := range in.Fields() {
-			if !fields[n].Lazy {
-				in.Bind(trans.Column{Field: f, Index: n})
-			}
-		}
-	}
-	p.Output(fields)
+	p.Output(p.Mix(inputs))
 	return func(t *engine.Task) error {
 		for _, in := range inputs {
 			if err := in.Each(t.Send); err != nil {

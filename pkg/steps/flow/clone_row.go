@@ -47,8 +47,7 @@ func (s *CloneRow) Plan(p *trans.Planner) (engine.Operator, error) {
 			for i, null := range counts.Nulls() {
 				if null {
 					bad.Add(i, s.CountField, errors.New("the number of copies is null"))
-					bad.Sort()
-					return engine.RowError(b, bad[0])
+					return engine.RowError(b, bad.First())
 				}
 			}
 			return s.clone(b, counts.Ints(), t.BatchSize(), out)

@@ -11,8 +11,4 @@ type Dummy struct{}
 func init() { trans.Register[Dummy]("Dummy", "Dummy (do nothing)") }
 
 // Plan implements [trans.Step].
-func (*Dummy) Plan(p *trans.Planner) (engine.Operator, error) {
-	in := p.Input()
-	p.KeepsOrder()
-	return func(t *engine.Task) error { return in.Each(t.Send) }, nil
-}
+func (*Dummy) Plan(p *trans.Planner) (engine.Operator, error) { return p.PassOn(), nil }

@@ -45,8 +45,7 @@ func (s *FilterRows) Plan(p *trans.Planner) (engine.Operator, error) {
 			var bad row.Faults
 			marks := test(b, &bad)
 			if len(bad) > 0 {
-				bad.Sort()
-				return engine.RowError(b, bad[0])
+				return engine.RowError(b, bad.First())
 			}
 			return condition.Send(out, b, marks, onTrue, onFalse)
 		})

@@ -21,8 +21,7 @@ func (s *ReservoirSampling) Plan(p *trans.Planner) (engine.Operator, error) {
 	in := p.Input()
 	switch {
 	case s.Size == 0:
-		p.KeepsOrder()
-		return func(t *engine.Task) error { return in.Each(t.Send) }, nil
+		return p.PassOn(), nil
 	case s.Size < 0:
 		return func(*engine.Task) error { return nil }, nil
 	}

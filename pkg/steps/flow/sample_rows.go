@@ -31,7 +31,7 @@ func (s *SampleRows) Plan(p *trans.Planner) (engine.Operator, error) {
 	}
 	in := p.Input()
 	if s.NumberField != "" {
-		p.Output(in.Fields().With(counterField(p, s.NumberField)))
+		p.Output(in.Fields().With(p.Rules.NewCountField(s.NumberField)))
 	}
 	p.KeepsOrder()
 	return func(t *engine.Task) error {

@@ -72,7 +72,7 @@ func (s *StepsMetrics) fields(p *trans.Planner) (fields row.Fields, wanted []int
 	for n, name := range []string{s.Name, s.Type, s.Input, s.Output, s.Read, s.Updated, s.Written, s.Rejected, s.Duration} {
 		f := row.NewField(name, row.String)
 		if n >= texts {
-			f = counterField(p, name)
+			f = p.Rules.NewCountField(name)
 		}
 		if name != "" {
 			fields, wanted = fields.With(f), append(wanted, n)
@@ -87,11 +87,4 @@ func metricsOf(t *engine.Task, stepType string) []row.Value {
 		row.Text(t.Step), row.Text(stepType), row.Int(c.Input.Load()), row.Int(c.Output.Load()), row.Int(c.Read.Load()),
 		row.Int(c.Updated.Load()), row.Int(c.Written.Load()), row.Int(c.Rejected.Load()), row.Int(t.Elapsed().Milliseconds()),
 	}
-}
-
-// counterField gives an Integer with the length that Kettle gives to counts of rows.
-func counterField(p *trans.Planner, name string) row.Field {
-	f := p.Rules.NewField(name, row.Integer)
-	f.Length, f.Precision = 10, 0
-	return f
 }

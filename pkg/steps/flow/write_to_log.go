@@ -40,7 +40,7 @@ func (s *WriteToLog) Plan(p *trans.Planner) (engine.Operator, error) {
 		columns = append(columns, in.Find(f.Name))
 	}
 	if level == runlog.Nothing || !p.Log.Enabled(level) {
-		return func(t *engine.Task) error { return in.Each(t.Send) }, nil
+		return p.PassOn(), nil
 	}
 	if len(columns) == 0 {
 		for n, f := range in.Fields() {

@@ -69,20 +69,11 @@ func (as *aggregates) values(b row.Batch, bad *row.Faults) []aggregate.Values {
 	return values
 }
 
-// countLength is the length that Kettle gives an Integer that it makes.
-const countLength = 10
-
-func countField(rules *row.Rules, name string) row.Field {
-	f := rules.NewField(name, row.Integer)
-	f.Length, f.Precision = countLength, 0
-	return f
-}
-
 // resultField gives the field of an aggregate in a row that stands for a whole group.
 func resultField(rules *row.Rules, name string, a *aggregate.Aggregate) row.Field {
 	switch {
 	case a.Kind.Counts():
-		return countField(rules, name)
+		return rules.NewCountField(name)
 	case a.Kind.Picks():
 		return like(a.Subject, name)
 	}

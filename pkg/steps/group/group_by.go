@@ -53,7 +53,7 @@ func (s *By) Plan(p *trans.Planner) (engine.Operator, error) {
 	}
 	numbers := s.AllRows && s.Numbers && s.NumberField != ""
 	if numbers {
-		fields = fields.With(countField(p.Rules, s.NumberField))
+		fields = fields.With(p.Rules.NewCountField(s.NumberField))
 	}
 	p.Output(fields)
 	p.KeepsOrder()
@@ -87,11 +87,11 @@ func (s *By) Plan(p *trans.Planner) (engine.Operator, error) {
 // besideField gives the field of an aggregate that is added to every row. It has its subject's mask where that suits.
 func besideField(rules *row.Rules, name string, a *aggregate.Aggregate) row.Field {
 	if a.Kind == aggregate.CountRows {
-		return countField(rules, name)
+		return rules.NewCountField(name)
 	}
 	f := row.NewField(name, a.Type)
 	if a.Kind.Counts() {
-		f.Length, f.Precision = countLength, 0
+		f.Length, f.Precision = row.CountLength, 0
 	}
 	if a.Type == a.Subject.Type || a.Type.IsNumeric() && !a.Subject.Type.IsTime() {
 		f.Mask = a.Subject.Mask

@@ -51,7 +51,7 @@ func (s *FuzzyMatch) Plan(p *trans.Planner) (engine.Operator, error) {
 	if f.measured {
 		measure := p.Rules.NewField(s.MeasureField, measureType(s.Algorithm))
 		if measure.Type == row.Integer {
-			measure.Length = 10
+			measure.Length = row.CountLength
 		}
 		added = append(added, measure)
 	}

@@ -172,7 +172,7 @@ func (c *crossing) passing(sides []productSide, main *row.Batch) (row.Batch, err
 	var bad row.Faults
 	kept := condition.Rows(c.test(narrow, &bad), true)
 	if len(bad) > 0 {
-		fault := bad.FirstOfEachRow()[0]
+		fault := bad.First()
 		fault.Row = int(sides[0].rows[fault.Row])
 		return row.Batch{}, engine.RowError(*main, fault)
 	}

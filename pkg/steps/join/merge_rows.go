@@ -31,7 +31,7 @@ func (s *MergeRows) Plan(p *trans.Planner) (engine.Operator, error) {
 		p.Failf("the flag field is not named")
 	}
 	before, after := p.InputFrom(s.Reference), p.InputFrom(s.Compare)
-	fields := sorted.Mix(p, []*trans.Input{before, after})
+	fields := p.Mix([]*trans.Input{before, after})
 	for n, f := range after.Fields() {
 		if !p.Failed() && !f.Is(fields[n].Name) {
 			p.Failf("field %d is %q in %q and %q in %q; give both the same fields in the same order",

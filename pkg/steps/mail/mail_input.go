@@ -77,7 +77,7 @@ func (s *Input) Plan(p *trans.Planner) (engine.Operator, error) {
 		case row.String:
 			field.Length = 250
 		case row.Integer:
-			field.Length, field.Precision = 10, 0
+			field.Length, field.Precision = row.CountLength, 0
 		default:
 		}
 		fields, r.properties = fields.With(field), append(r.properties, found)
@@ -145,7 +145,7 @@ func (f inputField) property() property {
 		return property{kind, needs, func(m message) (row.Value, error) { return read(m), nil }}
 	}
 	header := func(read func(message) string) property {
-		return plain(row.String, mail.Headers, func(m message) row.Value { return textOrNull(read(m)) })
+		return plain(row.String, mail.Headers, func(m message) row.Value { return row.TextOrNull(read(m)) })
 	}
 	list := func(m message, names ...string) string { return strings.Join(m.Addresses(names...), ";") }
 
@@ -186,7 +186,7 @@ func (f inputField) property() property {
 			if column != "body" {
 				text = contentType
 			}
-			return textOrNull(text), err
+			return row.TextOrNull(text), err
 		}}
 	case "attached_files_count":
 		return property{row.Integer, mail.Whole, func(m message) (row.Value, error) {
@@ -198,8 +198,6 @@ func (f inputField) property() property {
 		return property{kind: row.String}
 	}
 }
-
-func textOrNull(text string) row.Value { return row.Value{Text: text, Valid: text != ""} }
 
 func dateOrNull(t time.Time) row.Value {
 	if t.IsZero() {

@@ -67,7 +67,7 @@ func (e *executor) plan(p *trans.Planner) engine.Operator {
 	e.texts = make([]fieldText, len(e.Variables))
 	for n, a := range e.Variables {
 		if a.Field != "" && p.HasInput() {
-			e.texts[n] = textOf(p, in.Column(a.Field))
+			e.texts[n] = p.FirstText(in.Column(a.Field))
 		}
 	}
 	reportFields := e.reportFields()
@@ -110,16 +110,6 @@ func (e *executor) grouping(in *trans.Input) grouping {
 		return grouping{key: key.Index, differs: e.p.Rules.Comparer(key.Field)}
 	}
 	return grouping{period: time.Duration(e.GroupTime) * time.Millisecond}
-}
-
-func textOf(p *trans.Planner, c trans.Column) fieldText {
-	format := p.Formatter(c.Field)
-	return func(b row.Batch) string {
-		if c.In(b).IsNull(0) {
-			return ""
-		}
-		return string(format(nil, c.In(b), 0))
-	}
 }
 
 func (e *executor) fileFields() row.Fields {

@@ -18,7 +18,7 @@ func init() { trans.Register[Injector]("Injector", "Injector") }
 func (s *Injector) Plan(p *trans.Planner) (engine.Operator, error) {
 	switch {
 	case p.HasInput():
-		return passOn(p), nil
+		return p.PassOn(), nil
 	case p.Checking():
 		p.OutputUnknown()
 	default:

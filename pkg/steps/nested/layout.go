@@ -104,8 +104,8 @@ func fit(rules *row.Rules, given, wanted row.Fields, match func(given, wanted ro
 				b.Columns[n] = convert(b.Columns[n], &bad)
 			}
 		}
-		if bad.Sort(); len(bad) > 0 {
-			return b, engine.RowError(b, bad[0])
+		if len(bad) > 0 {
+			return b, engine.RowError(b, bad.First())
 		}
 		return b, nil
 	}, nil

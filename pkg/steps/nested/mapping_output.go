@@ -13,11 +13,4 @@ type MappingOutput struct {
 func init() { trans.Register[MappingOutput]("MappingOutput", "Mapping output specification") }
 
 // Plan implements [trans.Step].
-func (*MappingOutput) Plan(p *trans.Planner) (engine.Operator, error) { return passOn(p), nil }
-
-func passOn(p *trans.Planner) engine.Operator {
-	in := p.Input()
-	p.Output(in.Fields())
-	p.KeepsOrder()
-	return func(t *engine.Task) error { return in.Each(t.Send) }
-}
+func (*MappingOutput) Plan(p *trans.Planner) (engine.Operator, error) { return p.PassOn(), nil }

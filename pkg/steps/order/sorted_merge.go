@@ -27,7 +27,7 @@ func (s *SortedMerge) Plan(p *trans.Planner) (engine.Operator, error) {
 	if len(inputs) == 0 {
 		return func(*engine.Task) error { return nil }, nil
 	}
-	fields := sorted.Mix(p, inputs)
+	fields := p.Mix(inputs)
 	var first trans.Columns
 	for _, f := range s.Fields {
 		first = append(first, inputs[0].Column(f.Name))

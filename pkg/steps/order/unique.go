@@ -48,9 +48,7 @@ func (s *Unique) Plan(p *trans.Planner) (engine.Operator, error) {
 	}
 	u.finder = newRunFinder(p, keys)
 	if s.Count {
-		count := p.Rules.NewField(s.CountField, row.Integer)
-		count.Length, count.Precision = 10, 0
-		fields = fields.With(count)
+		fields = fields.With(p.Rules.NewCountField(s.CountField))
 	}
 	p.Output(fields)
 	p.KeepsOrder()

@@ -34,9 +34,7 @@ func (s *SplitFieldToRows) Plan(p *trans.Planner) (engine.Operator, error) {
 	}
 	fields := in.Fields().With(row.NewField(s.Target, row.String))
 	if s.Numbers {
-		number := p.Rules.NewField(s.NumberField, row.Integer)
-		number.Length, number.Precision = 10, 0
-		fields = fields.With(number)
+		fields = fields.With(p.Rules.NewCountField(s.NumberField))
 	}
 	p.Output(fields)
 	p.KeepsOrder()

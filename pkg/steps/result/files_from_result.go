@@ -30,7 +30,7 @@ func (*FilesFromResult) Plan(p *trans.Planner) (engine.Operator, error) {
 				return err
 			}
 			t.Counters.Read.Add(1)
-			comment := row.Value{Text: file.Comment, Valid: file.Comment != ""}
+			comment := row.TextOrNull(file.Comment)
 			if err := out.Write(row.Text(file.Type.String()), row.Text(file.Path.Base()), row.Text(address),
 				row.Text(file.Parent), row.Text(file.Origin), comment, row.Int(file.Added.UnixMilli())); err != nil {
 				return err

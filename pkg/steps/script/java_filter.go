@@ -38,8 +38,7 @@ func (s *JavaFilter) Plan(p *trans.Planner) (engine.Operator, error) {
 			marks := test(b, &bad)
 			if i := slices.Index(marks.Nulls(), true); i >= 0 {
 				bad.Add(i, "", errors.New("the condition is null, not true or false"))
-				bad.Sort()
-				return engine.RowError(b, bad[0])
+				return engine.RowError(b, bad.First())
 			}
 			return condition.Send(out, b, truths(marks), onTrue, onFalse)
 		})

@@ -32,7 +32,7 @@ func (s *SystemInfo) Plan(p *trans.Planner) (engine.Operator, error) {
 		p.Fail(err)
 		f := p.Rules.NewField(own.Name, item.Type)
 		if f.Type == row.Integer {
-			f.Length, f.Precision = 10, 0
+			f.Length, f.Precision = row.CountLength, 0
 		}
 		value := func(now time.Time) row.Value { return item.Value(p, now) }
 		if !item.Varies {

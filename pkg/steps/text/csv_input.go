@@ -73,7 +73,7 @@ func (s *CSVInput) plan(p *trans.Planner, byHeader bool) (engine.Operator, error
 		fields = fields.With(row.NewField(s.FileField, row.String))
 	}
 	if s.RowNumber != "" {
-		fields = fields.With(counterField(p.Rules, s.RowNumber))
+		fields = fields.With(p.Rules.NewCountField(s.RowNumber))
 	}
 	list := s.planFiles(p)
 	p.Output(fields)

@@ -33,26 +33,13 @@ type errorSettings struct {
 }
 
 // errorFields gives the fields that describe the bad values of a row.
-func (s *errorSettings) errorFields(rules *row.Rules) (fields row.Fields) {
+func (s *errorSettings) errorFields(rules *row.Rules) row.Fields {
 	if !s.IgnoreErrors {
 		return nil
 	}
-	return withNames(counterField(rules, s.CountField), row.NewField(s.NamesField, row.String), row.NewField(s.TextField, row.String))
-}
-
-func withNames(all ...row.Field) (named row.Fields) {
-	for _, f := range all {
-		if f.Name != "" {
-			named = append(named, f)
-		}
-	}
-	return named
-}
-
-func counterField(rules *row.Rules, name string) row.Field {
-	f := rules.NewField(name, row.Integer)
-	f.Length, f.Precision = 10, 0
-	return f
+	return row.Fields{
+		rules.NewCountField(s.CountField), row.NewField(s.NamesField, row.String), row.NewField(s.TextField, row.String),
+	}.Named()
 }
 
 // errorColumns gives the columns of errorFields for n rows, whose faults are sorted.

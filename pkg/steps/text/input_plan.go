@@ -35,15 +35,14 @@ func (s *textInput) plan(p *trans.Planner, version inputVersion) (engine.Operato
 	}
 	fields = fields.With(s.errorFields(p.Rules)...)
 	if s.IncludeFile {
-		name := row.NewField(s.FileField, row.String)
-		name.Length = 100
-		fields = fields.With(name)
+		fields = fields.With(row.NewTextField(s.FileField, 100))
 	}
 	if s.IncludeNumber {
-		fields = fields.With(counterField(p.Rules, s.NumberField))
+		fields = fields.With(p.Rules.NewCountField(s.NumberField))
 	}
 	p.Output(fields.With(r.details...))
-	p.ErrorFields(row.Fields{}.With(withNames(row.NewField(s.BadFileField, row.String), row.NewField(s.BadMessageField, row.String))...))
+	ofBadFile := row.Fields{row.NewField(s.BadFileField, row.String), row.NewField(s.BadMessageField, row.String)}
+	p.ErrorFields(row.Fields{}.With(ofBadFile.Named()...))
 	p.ErrorCode("ERROR_CODE")
 	r.rejectsFiles = p.HasErrorHop() && s.BadFileField+s.BadMessageField != ""
 
