@@ -19,7 +19,8 @@ type Calendar struct {
 // period is a stretch of time with one offset.
 type period struct{ end, offset int64 }
 
-// Package time searches for each offset, and parses a rule for recent years. A table is many times faster.
+// A table of offsets is many times faster than the time package, which searches for each and, for recent years,
+// parses a rule.
 const (
 	tableStart = -2208988800 * Second // 1900
 	tableEnd   = 4102444800 * Second  // 2100

@@ -54,7 +54,8 @@ func TestAgreesWithPackageTimeSince1900(t *testing.T) {
 				Year: at.Year(), Month: int(at.Month()), Day: at.Day(),
 				Hour: at.Hour(), Minute: at.Minute(), Second: at.Second(), Milli: at.Nanosecond() / 1e6,
 			}
-			if back, err := c.JoinStrict(got); got != want || err != nil || back < millis || c.Split(back) != got {
+			back, err := c.InstantStrict(got.Wall())
+			if got != want || got.Check() != nil || err != nil || back < millis || c.Split(back) != got {
 				t.Fatalf("%v splits into %v and joins to %d, %v", at, got, back, err)
 			}
 			day := got.EpochDay()

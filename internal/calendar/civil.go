@@ -54,14 +54,6 @@ func (c *Calendar) EpochDay(millis int64) EpochDay { return EpochDay(floorDiv(c.
 // repeated times are read as by Instant.
 func (c *Calendar) Join(t Civil) int64 { return c.Instant(t.Wall()) }
 
-// JoinStrict is Join, but refuses a date or time that does not exist.
-func (c *Calendar) JoinStrict(t Civil) (int64, error) {
-	if err := t.Check(); err != nil {
-		return 0, err
-	}
-	return c.InstantStrict(t.Wall())
-}
-
 // AddDays moves an instant by whole days, keeping its time of day. As in Java, a time that the clocks skip moves
 // back by the gap, unless that would change the day.
 func (c *Calendar) AddDays(millis, days int64) int64 {

@@ -7,6 +7,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/transform"
+
+	"github.com/gooseneck/gooseneck/internal/swar"
 )
 
 // newDecoder gives the library's decoder. For a set of one byte a character that includes ASCII, it is spared the
@@ -37,7 +39,7 @@ func (d beyondASCII) Transform(dst, src []byte, atEOF bool) (written, read int, 
 // asciiWords gives the length of the whole words of ASCII with which text starts.
 func asciiWords(text []byte) int {
 	rest := text
-	for len(rest) >= 8 && binary.LittleEndian.Uint64(rest)&0x8080808080808080 == 0 {
+	for len(rest) >= 8 && binary.LittleEndian.Uint64(rest)&swar.Highs == 0 {
 		rest = rest[8:]
 	}
 	return len(text) - len(rest)

@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gooseneck/gooseneck/internal/swar"
 )
 
 // matcher walks the matches in one text. It lives on its caller's stack.
@@ -237,14 +239,12 @@ func (m *matcher) runRepetition(steps []step, pc, at int) (end int, done bool) {
 	return at, false
 }
 
-const eachByte = 0x0101010101010101
-
 // skip passes at most limit characters of the class.
 func (c *class) skip(s string, at, limit int) (end, count int) {
 	for c.broad && limit-count >= 8 && at+8 <= len(s) {
 		// The lowest byte with its top bit set is the first that is a control character, the stop or beyond ASCII.
 		word := binary.LittleEndian.Uint64([]byte(s[at : at+8]))
-		size := bits.TrailingZeros64((word|(word-' '*eachByte)|((word^c.stop)-eachByte))&(0x80*eachByte)) / 8
+		size := bits.TrailingZeros64((word|(word-' '*swar.Ones)|((word^c.stop)-swar.Ones))&swar.Highs) / 8
 		if at, count = at+size, count+size; size < 8 {
 			break
 		}

@@ -3,6 +3,8 @@ package javaregex
 import (
 	"slices"
 	"unicode/utf8"
+
+	"github.com/gooseneck/gooseneck/internal/swar"
 )
 
 // Limits on the patterns that the small matcher takes.
@@ -68,7 +70,7 @@ func newClass(set charSet) *class {
 	lacking := 0
 	for b := uint64(' '); b < utf8.RuneSelf; b++ {
 		if !c.ascii[b] {
-			lacking, c.stop = lacking+1, b*eachByte
+			lacking, c.stop = lacking+1, b*swar.Ones
 		}
 	}
 	c.broad = lacking <= 1

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gooseneck/gooseneck/internal/swar"
 )
 
 // MaxDepth limits the nesting of objects and arrays.
@@ -146,15 +148,12 @@ func (s *scanner) name(at int) (name string, next int) {
 
 // quoted passes over a string, looking at eight bytes at a time.
 func (s *scanner) quoted(start int) (end int, escaped bool) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	text, quote := s.text, s.text[start]
 	for at := start + 1; at < len(text); at++ {
 		if at+8 <= len(text) {
-			w := text[at : at+8]
-			word := uint64(w[0]) | uint64(w[1])<<8 | uint64(w[2])<<16 | uint64(w[3])<<24 |
-				uint64(w[4])<<32 | uint64(w[5])<<40 | uint64(w[6])<<48 | uint64(w[7])<<56
-			q, b := word^(ones*uint64(quote)), word^(ones*'\\')
-			found := ((q-ones)&^q | (b-ones)&^b) & highs
+			word := swar.Load(text[at : at+8])
+			q, b := word^(swar.Ones*uint64(quote)), word^(swar.Ones*'\\')
+			found := ((q-swar.Ones)&^q | (b-swar.Ones)&^b) & swar.Highs
 			if found == 0 {
 				at += 7
 				continue

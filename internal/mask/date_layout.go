@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
+	"github.com/gooseneck/gooseneck/internal/swar"
 )
 
 // A layout's text has at most layoutSize characters. The two bytes after those take the fields that it lacks.
@@ -133,14 +134,14 @@ func (l *layout) fits(s string) bool {
 		return carries&0x80 == 0
 	}
 	carriesAt := func(at int) uint64 {
-		difference := loadWord(s[at:at+8]) ^ binary.LittleEndian.Uint64(l.template[at:at+8])
+		difference := swar.Load(s[at:at+8]) ^ binary.LittleEndian.Uint64(l.template[at:at+8])
 		return difference | (difference + binary.LittleEndian.Uint64(l.headroom[at:at+8]))
 	}
 	carries = carriesAt(0) | carriesAt(len(s)-8)
 	for at := 8; at < len(s)-8; at += 8 {
 		carries |= carriesAt(at)
 	}
-	return carries&(0x80*eachByte) == 0
+	return carries&swar.Highs == 0
 }
 
 func (l *layout) parse(s string) (wall int64, nanos int32, ok bool) {

@@ -1,5 +1,7 @@
 package mask
 
+import "github.com/gooseneck/gooseneck/internal/swar"
+
 // Shape is a quick test for the usual texts that [Number.Reprints] accepts: those of up to eight characters, with no
 // sign and the fewest decimals of the mask. The zero Shape fits nothing.
 type Shape struct {
@@ -15,7 +17,7 @@ func (n *Number) Shape(integer bool) Shape {
 	if !n.bare || n.alwaysPoint || places > 6 || places > n.maxFraction || n.minWhole > 8 || integer && places > 0 {
 		return Shape{}
 	}
-	s := Shape{template: zeroDigits, limits: 0x76 * eachByte, longest: 8}
+	s := Shape{template: zeroDigits, limits: 0x76 * swar.Ones, longest: 8}
 	fraction := 0
 	if places > 0 {
 		fraction = places + 1
@@ -36,6 +38,6 @@ func (n *Number) Shape(integer bool) Shape {
 func (s *Shape) Fits(tail uint64, length uint32) bool {
 	shift := (64 - 8*length) & 63
 	w := (tail ^ s.template) >> shift
-	return length >= s.shortest && length <= s.longest && (w|(w+s.limits>>shift))&(0x80*eachByte) == 0 &&
+	return length >= s.shortest && length <= s.longest && (w|(w+s.limits>>shift))&swar.Highs == 0 &&
 		(byte(w) != 0 || length == s.zeroLed)
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/gooseneck/gooseneck/internal/swar"
 )
 
 // Most numbers have at most eight digits. These functions handle those in one word, with no loop whose length the
@@ -24,7 +26,7 @@ func loadDigits(s string) uint64 {
 }
 
 // nonDigits is 0 if all of loadDigits' characters are digits. Its lowest bit is the top bit of the first that is not.
-func nonDigits(w uint64) uint64 { return (w | (w + 0x76*eachByte)) & (0x80 * eachByte) }
+func nonDigits(w uint64) uint64 { return (w | (w + 0x76*swar.Ones)) & swar.Highs }
 
 // gatherDigits is the inverse of spreadDigits.
 func gatherDigits(w uint64) uint64 {

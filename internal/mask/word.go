@@ -4,13 +4,12 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/gooseneck/gooseneck/internal/swar"
 )
 
-// A word holds eight characters, the first in its lowest byte.
-const (
-	eachByte   = 0x0101010101010101
-	zeroDigits = '0' * eachByte
-)
+// zeroDigits is a word of eight zeros.
+const zeroDigits = '0' * swar.Ones
 
 var powersOfTen = [...]uint64{
 	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
@@ -41,12 +40,6 @@ func twoDigits(v uint32) uint16 {
 // appendWord appends the first n characters of w.
 func appendWord(dst []byte, w uint64, n int) []byte {
 	return binary.LittleEndian.AppendUint64(dst, w)[:len(dst)+n]
-}
-
-func loadWord(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
 // appendPadded appends v with at least width digits. Zero at width 0 has none.

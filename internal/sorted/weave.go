@@ -26,9 +26,6 @@ func (w *Weave) Add(n int, c *Cursor) {
 	w.refs = append(w.refs, row.Ref{Batch: w.latest[n].index, Row: int32(c.Row)})
 }
 
-// Len gives the number of rows so far.
-func (w *Weave) Len() int { return len(w.refs) }
-
 // Full reports whether it is time to take the batch: it has the given rows, or keeps several batches of each stream.
 func (w *Weave) Full(rows int) bool { return len(w.refs) >= rows || len(w.batches) > 4*len(w.latest) }
 

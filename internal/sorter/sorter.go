@@ -49,9 +49,6 @@ func New(t *engine.Task, keys *row.Keys, columns []int) *Sorter {
 // Add adds rows.
 func (s *Sorter) Add(b row.Batch) error { return s.AddInTurn(b, &s.task.Output) }
 
-// AddAll adds the rest of an input, on all cores.
-func (s *Sorter) AddAll(in *engine.Input) error { return in.Parallel(s.AddInTurn) }
-
 // AddInTurn is Add for the work function of [engine.Parallel], several calls of which may overlap.
 func (s *Sorter) AddInTurn(b row.Batch, out *engine.Output) error {
 	if b.Len == 0 {

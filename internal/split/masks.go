@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
+	"github.com/gooseneck/gooseneck/internal/swar"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
@@ -17,8 +18,7 @@ type block struct {
 
 // classifyPortable fills blocks from text, which holds 64 bytes for each.
 func classifyPortable(blocks []block, text []byte, separator, enclosure byte) {
-	const ones = 0x0101010101010101
-	separators, enclosures := ones*uint64(separator), ones*uint64(enclosure)
+	separators, enclosures := swar.Ones*uint64(separator), swar.Ones*uint64(enclosure)
 	for n := range blocks {
 		var b block
 		part := (*[blockSize]byte)(text[n*blockSize:])
@@ -26,8 +26,8 @@ func classifyPortable(blocks []block, text []byte, separator, enclosure byte) {
 			word := binary.LittleEndian.Uint64(part[at:])
 			b.separators |= zeroBytes(word^separators) << at
 			b.enclosures |= zeroBytes(word^enclosures) << at
-			b.feeds |= zeroBytes(word^ones*'\n') << at
-			b.returns |= zeroBytes(word^ones*'\r') << at
+			b.feeds |= zeroBytes(word^swar.Ones*'\n') << at
+			b.returns |= zeroBytes(word^swar.Ones*'\r') << at
 		}
 		b.odd = prefixXOR(b.enclosures)
 		blocks[n] = b

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
+
+	"github.com/gooseneck/gooseneck/internal/swar"
 )
 
 // Func appends the image of s to dst.
@@ -57,13 +59,12 @@ func Lower(dst []byte, s string) []byte {
 
 // shiftASCII appends the ASCII start of s with the 26 letters from first on in their other case, and gives the rest.
 func shiftASCII(dst []byte, s string, first byte) (_ []byte, rest string) {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	for ; len(s) >= 8; s = s[8:] {
 		word := binary.LittleEndian.Uint64([]byte(s[:8]))
-		if word&tops != 0 {
+		if word&swar.Highs != 0 {
 			break
 		}
-		letters := (word + ones*uint64(0x80-first)) &^ (word + ones*uint64(0x80-first-26)) & tops
+		letters := (word + swar.Ones*uint64(0x80-first)) &^ (word + swar.Ones*uint64(0x80-first-26)) & swar.Highs
 		dst = binary.LittleEndian.AppendUint64(dst, word^letters>>2)
 	}
 	for i := range len(s) {

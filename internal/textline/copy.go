@@ -1,6 +1,10 @@
 package textline
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/gooseneck/gooseneck/internal/swar"
+)
 
 // position is that of a value in a batch.
 type position struct{ row, column int }
@@ -23,7 +27,7 @@ func (l *Lines) copyPlainPortable(q *quoting, at position) position {
 			}
 			var suspects uint64
 			for n := 0; n < size; n += 8 {
-				word := load(c.text[int(span.Start)+n:])
+				word := swar.Load(c.text[int(span.Start)+n:])
 				binary.LittleEndian.PutUint64(dst[end+n:], word)
 				if c.guarded {
 					suspects |= q.suspects(word) << (8 * max(n+8-size, 0))
@@ -46,12 +50,6 @@ func (l *Lines) copyPlainPortable(q *quoting, at position) position {
 // to the carriage return. It may mark later bytes too.
 func (q *quoting) suspects(word uint64) uint64 {
 	separators, enclosures := word^q.separatorWord, word^q.enclosureWord
-	return ((separators-everyByte)&^separators | (enclosures-everyByte)&^enclosures | (word-('\r'+1)*everyByte)&^word) &
-		(0x80 * everyByte)
-}
-
-func load(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+	return ((separators-swar.Ones)&^separators | (enclosures-swar.Ones)&^enclosures | (word-('\r'+1)*swar.Ones)&^word) &
+		swar.Highs
 }

@@ -1,6 +1,10 @@
 package textline
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/gooseneck/gooseneck/internal/swar"
+)
 
 // quoting knows which values need enclosing, and encloses them.
 type quoting struct {
@@ -14,18 +18,16 @@ type quoting struct {
 	separatorWord, enclosureWord uint64
 }
 
-const everyByte = 0x0101010101010101
-
 func newQuoting(s *Settings, target Target) quoting {
 	q := quoting{enclosure: s.Enclosure, active: s.Enclosure != "" && !s.NeverNeeded}
 	if !q.active {
 		return q
 	}
 	q.triggers = append(make([]string, 0, 4), s.Enclosure)
-	q.enclosureWord = everyByte * uint64(s.Enclosure[0])
+	q.enclosureWord = swar.Ones * uint64(s.Enclosure[0])
 	q.separatorWord = q.enclosureWord
 	if s.Separator != "" {
-		q.triggers, q.separatorWord = append(q.triggers, s.Separator), everyByte*uint64(s.Separator[0])
+		q.triggers, q.separatorWord = append(q.triggers, s.Separator), swar.Ones*uint64(s.Separator[0])
 	}
 	if target.File {
 		q.triggers = append(q.triggers, "\n", "\r")

@@ -13,6 +13,8 @@ import (
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zip"
 	"github.com/xuri/excelize/v2"
+
+	"github.com/gooseneck/gooseneck/internal/xmldoc"
 )
 
 // appendRow appends the XML of a row. excelize's own stream writer boxes each value, and cannot add to a sheet.
@@ -60,24 +62,23 @@ func appendNumber(dst []byte, x float64) []byte {
 	return strconv.AppendFloat(dst, x, 'G', -1, 64)
 }
 
+// appendEscaped appends text as XML, with Excel's own escapes for what XML cannot hold.
 func appendEscaped(dst []byte, text string) []byte {
+	start := 0
 	for i, r := range text {
-		switch {
-		case r == '<':
-			dst = append(dst, "&lt;"...)
-		case r == '>':
-			dst = append(dst, "&gt;"...)
-		case r == '&':
-			dst = append(dst, "&amp;"...)
-		case r == '\r':
-			dst = append(dst, "&#13;"...)
-		case r < ' ' && r != '\n' && r != '\t', r == 0xFFFE, r == 0xFFFF, r == '_' && startsAsControl(text[i:]):
-			dst = fmt.Appendf(dst, "_x%04X_", r)
-		default:
-			dst = utf8.AppendRune(dst, r)
+		isControl := r < ' ' && r != '\n' && r != '\t' && r != '\r' || r == 0xFFFE || r == 0xFFFF
+		if !isControl && r != utf8.RuneError && (r != '_' || !startsAsControl(text[i:])) {
+			continue
 		}
+		if dst = xmldoc.TreeText.Append(dst, text[start:i]); r == utf8.RuneError {
+			dst = utf8.AppendRune(dst, r)
+		} else {
+			dst = fmt.Appendf(dst, "_x%04X_", r)
+		}
+		_, size := utf8.DecodeRuneInString(text[i:])
+		start = i + size
 	}
-	return dst
+	return xmldoc.TreeText.Append(dst, text[start:])
 }
 
 // startsAsControl reports whether text starts with _xHHHH, which a reader might take for the spelling of a character.

@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gooseneck/gooseneck/internal/charset"
+	"github.com/gooseneck/gooseneck/internal/swar"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
@@ -136,13 +137,10 @@ func (w *window) load(text string, checked int) {
 
 // forbidden finds the first character that XML cannot hold.
 func forbidden(text string) (at int, err error) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for at < len(text) {
 		if at+8 <= len(text) {
-			w := text[at : at+8]
-			word := uint64(w[0]) | uint64(w[1])<<8 | uint64(w[2])<<16 | uint64(w[3])<<24 |
-				uint64(w[4])<<32 | uint64(w[5])<<40 | uint64(w[6])<<48 | uint64(w[7])<<56
-			unusual := (word - ones*' ' | word) & highs
+			word := swar.Load(text[at : at+8])
+			unusual := (word - swar.Ones*' ' | word) & swar.Highs
 			if at += bits.TrailingZeros64(unusual) / 8; unusual == 0 {
 				continue
 			}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gooseneck/gooseneck/internal/pause"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
 	"github.com/gooseneck/gooseneck/pkg/spill"
@@ -97,14 +98,10 @@ func (t *Task) StopSources() {
 
 // Sleep waits for d, or until the task has to stop.
 func (t *Task) Sleep(d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
+	if pause.For(t.ctx, d) {
 		return nil
-	case <-t.ctx.Done():
-		return t.ctx.Err()
 	}
+	return t.ctx.Err()
 }
 
 // Elapsed gives how long the task has run.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"time"
+
+	"github.com/gooseneck/gooseneck/internal/pause"
 )
 
 // Duration gives n units, and keeps that within what a duration can hold. A negative n gives 0.
@@ -13,14 +15,10 @@ func Duration(n int, unit time.Duration) time.Duration {
 
 // Sleep waits for d, or gives the cause that ended ctx before that.
 func Sleep(ctx context.Context, d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
+	if pause.For(ctx, d) {
 		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
+	return context.Cause(ctx)
 }
 
 // Poll looks at an interval until look gives true or an error. It gives false after the timeout, unless that is 0.
@@ -30,13 +28,13 @@ func Poll(ctx context.Context, interval, timeout time.Duration, look func() (boo
 		if found, err := look(); found || err != nil {
 			return found, err
 		}
-		pause := interval
+		next := interval
 		if timeout > 0 {
-			if pause = min(pause, time.Until(deadline)); pause <= 0 {
+			if next = min(next, time.Until(deadline)); next <= 0 {
 				return false, nil
 			}
 		}
-		if err := Sleep(ctx, pause); err != nil {
+		if err := Sleep(ctx, next); err != nil {
 			return false, err
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/cockroachdb/apd/v3"
+
+	"github.com/gooseneck/gooseneck/internal/swar"
 )
 
 // Keys turns the key columns of each row into one string of bytes. Two rows are equal just when their keys are, and
@@ -191,7 +193,7 @@ func appendDecimalKey(dst []byte, d *apd.Decimal) []byte {
 func appendTextKey(dst []byte, s string) []byte {
 	for ; len(s) >= 8; s = s[8:] {
 		word := binary.LittleEndian.Uint64([]byte(s[:8]))
-		if (word|(word-0x0202020202020202))&0x8080808080808080 != 0 {
+		if (word|(word-2*swar.Ones))&swar.Highs != 0 {
 			break // a byte is below 2, or is not ASCII
 		}
 		dst = binary.LittleEndian.AppendUint64(dst, word)

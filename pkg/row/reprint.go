@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/gooseneck/gooseneck/internal/mask"
+	"github.com/gooseneck/gooseneck/internal/swar"
 )
 
 // Reprints gives a test of whether the text that a vector of lazy numbers was read from is just what f's formatter
@@ -42,11 +43,7 @@ func misfits(shape mask.Shape, text string, spans []Span) []Span {
 		if span.End < 8 {
 			return spans[n:]
 		}
-		s := text[span.End-8:]
-		_ = s[7]
-		tail := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-		if !shape.Fits(tail, span.End-span.Start) {
+		if !shape.Fits(swar.Load(text[span.End-8:]), span.End-span.Start) {
 			return spans[n:]
 		}
 	}

@@ -1,0 +1,16 @@
+// Package swar has what it takes to work on eight characters at once, in a word with the first in its lowest byte.
+package swar
+
+const (
+	// Ones has 1 in each byte, so that its product with a character has that character in each.
+	Ones = 0x0101010101010101
+	// Highs has the highest bit of each byte.
+	Highs = 0x80 * Ones
+)
+
+// Load gives the first eight bytes of s. It compiles to one load.
+func Load(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
