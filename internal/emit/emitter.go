@@ -12,9 +12,6 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
-// mostPendingText is how much text an emitter gathers before it sends a short batch.
-const mostPendingText = 1 << 20
-
 // Emitter runs a step that adds some fields to each input row, any number of times, or that makes rows of just those
 // fields. The columns of the input are passed on without being decoded.
 type Emitter struct {
@@ -25,16 +22,13 @@ type Emitter struct {
 	hasInput bool
 	texts    []trans.Kernel // the fields that the step reads; nil for one that is not named
 
-	source  row.Batch
-	current int     // the row of source that is being worked on
-	from    []int32 // the row of source for each pending row
-	pending *row.BatchBuilder
-	size    int
+	out     *engine.Extender
+	current int // the row of the batch that is being worked on
 }
 
 // New declares the output. With hasInput it reads the named fields as text, of which the first is required.
 func New(p *trans.Planner, added row.Fields, hasInput bool, fields ...string) *Emitter {
-	e := &Emitter{planner: p, hasInput: hasInput, pending: row.NewBatchBuilder(added)}
+	e := &Emitter{planner: p, hasInput: hasInput, out: p.Task().NewExtender(added)}
 	if !hasInput {
 		p.Output(row.Fields{}.With(added...))
 		return e
@@ -54,11 +48,11 @@ func New(p *trans.Planner, added row.Fields, hasInput bool, fields ...string) *E
 func (e *Emitter) Operator(work func(ctx context.Context, texts []string) error) engine.Operator {
 	return func(t *engine.Task) error {
 		if !e.hasInput {
-			e.source = row.Batch{Len: 1}
+			e.out.Begin(row.Batch{Len: 1})
 			if err := work(t.Context(), nil); err != nil {
 				return err
 			}
-			return e.flush()
+			return e.out.Flush()
 		}
 		return e.planner.Input().Each(func(b row.Batch) error { return e.workOn(t, b, work) })
 	}
@@ -72,7 +66,7 @@ func (e *Emitter) workOn(t *engine.Task, b row.Batch, work func(context.Context,
 			columns[n] = text(b, &bad)
 		}
 	}
-	e.source = b
+	e.out.Begin(b)
 	for e.current = range b.Len {
 		for n, column := range columns {
 			if column != nil {
@@ -87,37 +81,27 @@ func (e *Emitter) workOn(t *engine.Task, b row.Batch, work func(context.Context,
 			return err
 		}
 	}
-	return e.flush()
+	return e.out.Flush()
 }
 
 // Add makes a row. Its error is to be returned.
 func (e *Emitter) Add(values ...row.Value) error {
-	e.pending.Append(values...)
-	e.from = append(e.from, int32(e.current))
-	for n := range values {
-		e.size += len(values[n].Text)
-	}
+	e.out.Add(e.current, values...)
 	if e.Count++; e.Count == e.Limit {
 		return e.End()
 	}
-	if len(e.from) >= e.planner.Task().BatchSize() || e.size >= mostPendingText {
-		return e.flush()
+	if e.out.Full() {
+		return e.out.Flush()
 	}
 	return nil
 }
 
 // End sends the rows so far, and gives the error that ends the step.
 func (e *Emitter) End() error {
-	if err := e.flush(); err != nil {
+	if err := e.out.Flush(); err != nil {
 		return err
 	}
 	return io.EOF
-}
-
-func (e *Emitter) flush() error {
-	b := e.source.Take(e.from).With(e.pending.Batch().Columns...)
-	e.from, e.size = e.from[:0], 0
-	return e.planner.Task().Send(b)
 }
 
 // CountField gives an Integer field as Kettle makes one for a count or a row number.

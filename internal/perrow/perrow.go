@@ -4,17 +4,10 @@ package perrow
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/trans"
-)
-
-// The rows that are done go on when they hold this much new text, or when the first has waited this long.
-const (
-	mostPendingText = 1 << 20
-	longestDelay    = 100 * time.Millisecond
 )
 
 // Step collects the fields that the work on a row reads and adds.
@@ -102,11 +95,12 @@ func (s *Step) Operator(work Work) engine.Operator {
 	s.Output(in.Fields().With(s.added...))
 	s.KeepsOrder()
 	return func(t *engine.Task) error {
-		return in.Each(func(b row.Batch) error { return s.batch(t, b, work) })
+		out := t.NewExtender(s.added)
+		return in.Each(func(b row.Batch) error { return s.batch(t, b, work, out) })
 	}
 }
 
-func (s *Step) batch(t *engine.Task, b row.Batch, work Work) error {
+func (s *Step) batch(t *engine.Task, b row.Batch, work Work, out *engine.Extender) error {
 	var bad row.Faults
 	texts := make([]*row.Vector, len(s.texts))
 	for i, kernel := range s.texts {
@@ -114,14 +108,8 @@ func (s *Step) batch(t *engine.Task, b row.Batch, work Work) error {
 	}
 	bad = bad.FirstOfEachRow()
 
-	added := row.NewBatchBuilder(s.added)
+	out.Begin(b)
 	values := make([]row.Value, len(s.added))
-	start, size, since := 0, 0, time.Now()
-	sendUpTo := func(end int) error {
-		done := b.Slice(start, end).With(added.Batch().Columns...)
-		start, size, since = end, 0, time.Now()
-		return t.Send(done)
-	}
 	for i := range b.Len {
 		var results []row.Value
 		var err error
@@ -134,10 +122,9 @@ func (s *Step) batch(t *engine.Task, b row.Batch, work Work) error {
 			return t.Context().Err()
 		}
 		if err != nil {
-			if err := sendUpTo(i); err != nil {
+			if err := out.Flush(); err != nil {
 				return err
 			}
-			start++
 			if err := t.Reject(b, row.Faults{{Row: i, Field: s.FaultField, Err: err}}); err != nil {
 				return err
 			}
@@ -145,14 +132,12 @@ func (s *Step) batch(t *engine.Task, b row.Batch, work Work) error {
 		}
 		for j, at := range s.results {
 			values[j] = results[at]
-			size += len(values[j].Text)
 		}
-		added.Append(values...)
-		if size >= mostPendingText || time.Since(since) > longestDelay {
-			if err := sendUpTo(i + 1); err != nil {
+		if out.Add(i, values...); out.Full() || out.Late() {
+			if err := out.Flush(); err != nil {
 				return err
 			}
 		}
 	}
-	return sendUpTo(b.Len)
+	return out.Flush()
 }

@@ -7,20 +7,47 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
-// A RowWriter sends a short batch when it holds this much text, or when its first row has waited this long.
+// Rows that are made one at a time go on as a short batch when they hold this much text, or have waited this long.
 const (
 	mostPendingText = 1 << 20
 	longestDelay    = 100 * time.Millisecond
 )
 
+// pendingRows are the rows that were made one at a time and are still to be sent.
+type pendingRows struct {
+	task    *Task
+	builder *row.BatchBuilder
+	text    int
+	since   time.Time
+}
+
+func (t *Task) newPendingRows(fields row.Fields) pendingRows {
+	return pendingRows{task: t, builder: row.NewBatchBuilder(fields)}
+}
+
+func (p *pendingRows) add(values []row.Value) {
+	p.builder.Append(values...)
+	for i := range values {
+		p.text += len(values[i].Text)
+	}
+}
+
+func (p *pendingRows) full() bool {
+	return p.builder.Len() >= p.task.BatchSize() || p.text >= mostPendingText
+}
+
+func (p *pendingRows) late() bool { return time.Since(p.since) > longestDelay }
+
+func (p *pendingRows) take() row.Batch {
+	p.text = 0
+	return p.builder.Batch()
+}
+
 // RowWriter gathers single rows into batches, for steps whose cost lies elsewhere. The engine flushes it before the
 // task waits for input, and when the task ends.
 type RowWriter struct {
-	task    *Task
 	outlet  *Outlet
-	pending *row.BatchBuilder
-	text    int
-	since   time.Time
+	pending pendingRows
 }
 
 // NewRowWriter gives a writer to the task's ordinary hops.
@@ -28,24 +55,20 @@ func (t *Task) NewRowWriter(fields row.Fields) *RowWriter { return t.NewRowWrite
 
 // NewRowWriterTo gives a writer to one outlet.
 func (t *Task) NewRowWriterTo(outlet *Outlet, fields row.Fields) *RowWriter {
-	w := &RowWriter{task: t, outlet: outlet, pending: row.NewBatchBuilder(fields)}
+	w := &RowWriter{outlet: outlet, pending: t.newPendingRows(fields)}
 	t.writers = append(t.writers, w)
 	return w
 }
 
 // Write adds a row. It keeps no part of values, and missing values at the end are null.
 func (w *RowWriter) Write(values ...row.Value) error {
-	w.pending.Append(values...)
-	for i := range values {
-		w.text += len(values[i].Text)
-	}
-	rows := w.pending.Len()
+	w.pending.add(values)
+	rows := w.pending.builder.Len()
 	if rows == 1 {
-		w.since = time.Now()
+		w.pending.since = time.Now()
 	}
 	// Rows that come quickly need not each read the clock.
-	late := (rows < 64 || rows%64 == 0) && time.Since(w.since) > longestDelay
-	if late || rows >= w.task.BatchSize() || w.text >= mostPendingText {
+	if w.pending.full() || (rows < 64 || rows%64 == 0) && w.pending.late() {
 		return w.Flush()
 	}
 	return nil
@@ -53,11 +76,10 @@ func (w *RowWriter) Write(values ...row.Value) error {
 
 // Flush sends the rows so far.
 func (w *RowWriter) Flush() error {
-	if w.pending.Len() == 0 {
+	if w.pending.builder.Len() == 0 {
 		return nil
 	}
-	w.text = 0
-	return w.task.SendTo(w.outlet, w.pending.Batch())
+	return w.pending.task.SendTo(w.outlet, w.pending.take())
 }
 
 func (t *Task) flushWriters() error {

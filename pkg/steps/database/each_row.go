@@ -13,14 +13,13 @@ func askEachRow(p *trans.Planner, added row.Fields, ask func(t *engine.Task, one
 	p.Output(in.Fields().With(added...))
 	p.KeepsOrder()
 	return func(t *engine.Task) error {
+		out := t.NewExtender(added)
 		return in.Each(func(b row.Batch) error {
-			answers := row.NewBatchBuilder(added)
-			var sound []int32
+			out.Begin(b)
 			for i := range b.Len {
 				values, err := ask(t, b.Slice(i, i+1))
 				if err == nil {
-					answers.Append(values...)
-					sound = append(sound, int32(i))
+					out.Add(i, values...)
 				} else if database.IsRefusal(err) {
 					err = &engine.BadRow{Err: err}
 				}
@@ -28,7 +27,7 @@ func askEachRow(p *trans.Planner, added row.Fields, ask func(t *engine.Task, one
 					return err
 				}
 			}
-			return t.Send(b.Filter(sound).With(answers.Batch().Columns...))
+			return out.Flush()
 		})
 	}
 }
