@@ -1,10 +1,13 @@
 package steps_test
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,10 +23,16 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
-// The table of benchmarks is testdata/bench. Each .xml file there is a <step> with no name, plus a <from> for each
-// input (Orders, Again, which is the orders once more, or Customers), a <to> for each named target, and a <rows> where
-// the step is too slow for the usual number. ${ROWS} is that number, ${BENCH} is the folder of the table, and the
-// working folder holds orders.csv.
+// The table of benchmarks is testdata/bench. Each .xml file there is a <step> with no name, plus:
+//
+//   - a <from> for each input: Orders, Again, which is the orders once more, or Customers;
+//   - a <once> with a [steptest.Table] for an input called Once, and an <often> with a table of one row for an input
+//     called Often, which has that row in place of each order;
+//   - a <to> for each named target;
+//   - an <after> that names the benchmark that writes the step's file;
+//   - a <rows> where the step is too slow for the usual number.
+//
+// ${ROWS} is that number, ${BENCH} is the folder of the table, and the working folder holds orders.csv and orders.dbf.
 const (
 	benchRows = 300_000
 	testRows  = 300
@@ -32,7 +41,7 @@ const (
 func BenchmarkSteps(b *testing.B) {
 	for _, file := range benchFiles(b) {
 		b.Run(strings.TrimSuffix(filepath.Base(file), ".xml"), func(b *testing.B) {
-			once, rows := prepare(b, file, benchRows)
+			once, rows := prepare(b, file, b.TempDir(), benchRows)
 			for b.Loop() {
 				once()
 			}
@@ -44,9 +53,25 @@ func BenchmarkSteps(b *testing.B) {
 func TestBenchmarksRun(t *testing.T) {
 	for _, file := range benchFiles(t) {
 		t.Run(filepath.Base(file), func(t *testing.T) {
-			once, _ := prepare(t, file, testRows)
+			once, _ := prepare(t, file, t.TempDir(), testRows)
 			once()
 		})
+	}
+}
+
+func TestEveryStepHasABenchmark(t *testing.T) {
+	familiesThatNeedAServer := []string{"database", "mail", "web"}
+	needAJobOrParent := []string{"FilesFromResult", "RowsFromResult", "Injector", "MappingInput", "MappingOutput"}
+	for _, kind := range trans.Kinds() {
+		id := kind.IDs[0]
+		if slices.Contains(familiesThatNeedAServer, path.Base(kind.Settings.PkgPath())) || slices.Contains(needAJobOrParent, id) {
+			continue
+		}
+		if text, err := os.ReadFile("testdata/bench/" + id + ".xml"); err != nil {
+			t.Errorf("%s has no benchmark: %v", id, err)
+		} else if !strings.Contains(string(text), "<type>"+id+"</type>") {
+			t.Errorf("the benchmark %s.xml is of another type of step", id)
+		}
 	}
 }
 
@@ -58,30 +83,40 @@ func benchFiles(tb testing.TB) []string {
 	return files
 }
 
-func prepare(tb testing.TB, file string, rows int) (once func(), rowsUsed int) {
+func prepare(tb testing.TB, file, folder string, rows int) (once func(), rowsUsed int) {
 	text, err := os.ReadFile(file)
 	check(tb, err)
 	step, err := settings.Parse(strings.NewReader(string(text)))
 	check(tb, err)
 	var own struct {
-		Rows int      `kettle:"rows"`
-		From []string `kettle:"from"`
-		To   []string `kettle:"to"`
+		Rows  int      `kettle:"rows"`
+		From  []string `kettle:"from"`
+		To    []string `kettle:"to"`
+		Once  string   `kettle:"once"`
+		Often string   `kettle:"often"`
+		After string   `kettle:"after"`
 	}
 	check(tb, new(settings.Decoder).Decode(step, &own))
 	if own.Rows > 0 {
 		rows = min(rows, own.Rows)
 	}
+	if own.After != "" {
+		write, _ := prepare(tb, filepath.Join(filepath.Dir(file), own.After+".xml"), folder, rows)
+		write()
+	}
 
 	env := run.NewEnv(variables.New())
-	env.Files.WorkingDir = tb.TempDir()
+	env.Files.WorkingDir = folder
 	table, err := filepath.Abs(filepath.Dir(file))
 	check(tb, err)
 	env.Global.Set("ROWS", fmt.Sprint(rows), variables.BuiltIn)
 	env.Global.Set("BENCH", table, variables.BuiltIn)
 	orderFields, orderRows := orders(rows)
 	if strings.Contains(string(text), "orders.csv") {
-		check(tb, os.WriteFile(filepath.Join(env.Files.WorkingDir, "orders.csv"), csvOf(tb, orderFields, orderRows), 0o600))
+		check(tb, os.WriteFile(filepath.Join(folder, "orders.csv"), csvOf(tb, orderFields, orderRows), 0o600))
+	}
+	if strings.Contains(string(text), "orders.dbf") {
+		check(tb, os.WriteFile(filepath.Join(folder, "orders.dbf"), dbfOf(rows), 0o600))
 	}
 
 	inner := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(string(text)), "<step>"), "</step>")
@@ -91,6 +126,14 @@ func prepare(tb testing.TB, file string, rows int) (once func(), rowsUsed int) {
 			fields, batches := customers(rows)
 			wiring.From[name] = steptest.Source(fields, batches...)
 		}
+	}
+	if own.Once != "" {
+		wiring.From["Once"] = steptest.Source(steptest.Table(own.Once).Batch())
+	}
+	if own.Often != "" {
+		_, one := steptest.Table(own.Often).Batch()
+		fields, batches := generate(steptest.Table(own.Often), rows, func(int) []row.Value { return one.AppendRow(nil, 0) })
+		wiring.From["Often"] = steptest.Source(fields, batches...)
 	}
 	for _, name := range own.To {
 		wiring.To[name] = trans.StepFunc(func(*trans.Planner) (engine.Operator, error) {
@@ -173,4 +216,24 @@ func csvOf(tb testing.TB, fields row.Fields, batches []row.Batch) []byte {
 		}
 	}
 	return text
+}
+
+// dbfOf gives a dBase III table with a number, a text and a date in each record.
+func dbfOf(rows int) []byte {
+	const entrySize, headerSize, recordSize = 32, 4*32 + 1, 1 + 8 + 9 + 8
+	data := make([]byte, headerSize)
+	data[0], data[8], data[10], data[headerSize-1] = 3, headerSize, recordSize, '\r'
+	binary.LittleEndian.PutUint32(data[4:], uint32(rows))
+	for n, f := range []struct {
+		name       string
+		kind, size byte
+	}{{"ORDER_ID", 'N', 8}, {"PRODUCT", 'C', 9}, {"ORDERED", 'D', 8}} {
+		entry := data[entrySize*(n+1):]
+		copy(entry, f.name)
+		entry[11], entry[16] = f.kind, f.size
+	}
+	for i := range rows {
+		data = fmt.Appendf(data, " %8dSKU-%05d2024%02d%02d", i+1, i%50_000, 1+i%12, 1+i%28)
+	}
+	return data
 }

@@ -1,0 +1,9 @@
+<step><type>ExcelInput</type><after>TypeExitExcelWriterStep</after><file><name>out.xlsx</name></file><header>Y</header>
+  <fields>
+    <field><name>order_id</name><type>Integer</type></field>
+    <field><name>customer_id</name><type>Integer</type></field>
+    <field><name>product</name><type>String</type></field>
+    <field><name>quantity</name><type>Integer</type></field>
+    <field><name>price</name><type>Number</type></field>
+  </fields>
+</step>
