@@ -13,6 +13,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
@@ -39,6 +40,7 @@ type backend struct {
 	file files.Path
 	read indexer
 
+	readers atomic.Int32
 	mu      sync.Mutex
 	current *index
 }
@@ -132,6 +134,8 @@ func (b *backend) List(ctx context.Context, name string) ([]fs.FileInfo, error) 
 }
 
 func (b *backend) Get(ctx context.Context, name string, w io.Writer) error {
+	b.readers.Add(1)
+	defer b.readers.Add(-1)
 	n, err := b.find(ctx, name)
 	if err != nil {
 		return err
@@ -148,10 +152,13 @@ func (b *backend) Get(ctx context.Context, name string, w io.Writer) error {
 	return err
 }
 
+// Close leaves an archive that is being read open.
 func (b *backend) Close() {
-	b.mu.Lock()
+	if !b.mu.TryLock() {
+		return
+	}
 	defer b.mu.Unlock()
-	if b.current != nil {
+	if b.current != nil && b.readers.Load() == 0 {
 		b.current.in.Close()
 		b.current = nil
 	}

@@ -19,7 +19,7 @@ type Backend interface {
 	List(ctx context.Context, name string) ([]fs.FileInfo, error)
 	// Get writes all of a file to w, or fails.
 	Get(ctx context.Context, name string, w io.Writer) error
-	// Close ends the connection, if there is one.
+	// Close ends the connection, if there is one. A later use opens it again.
 	Close()
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,7 +25,13 @@ type Mounts struct {
 	secrets *runlog.Secrets
 	byKey   map[any]*mount
 	byRoot  map[string]*mount // the latest with a password, for a URL that was printed without it
+
+	recentMu sync.Mutex
+	recent   []*mount // the archives that may be open, the latest last
 }
+
+// openArchives is how many archives stay open, each with a descriptor and perhaps its unpacked content.
+const openArchives = 16
 
 // mount is the tree that a Path which is not local lies in.
 type mount struct {
@@ -74,12 +81,26 @@ func (m *Mounts) Close() {
 	}
 }
 
+// use closes the archive that has lain unused the longest, if too many are open.
+func (m *Mounts) use(archive *mount) {
+	m.recentMu.Lock()
+	defer m.recentMu.Unlock()
+	m.recent = append(slices.DeleteFunc(m.recent, func(other *mount) bool { return other == archive }), archive)
+	if len(m.recent) > openArchives {
+		m.recent[0].backend.Close()
+		m.recent = slices.Delete(m.recent, 0, 1)
+	}
+}
+
 var errOffline = errors.New("a check asks no server")
 
 // reader gives the backend, if it may be asked.
 func (m *mount) reader() (Backend, error) {
 	if m.onServer && m.owner.Offline {
 		return nil, errOffline
+	}
+	if !m.onServer {
+		m.owner.use(m)
 	}
 	return m.backend, nil
 }

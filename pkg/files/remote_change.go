@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 )
 
 func (p Path) mkdirRemote() error {
@@ -121,10 +122,7 @@ func (o *Output) commitRemote() error {
 	o.path.mount.changing.Lock()
 	defer o.path.mount.changing.Unlock()
 	whole, err := Gather(func(w io.Writer) error {
-		_, err := o.path.stat()
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil
-		} else if err != nil {
+		if absent, err := o.path.surelyAbsent(); absent || err != nil {
 			return err
 		}
 		return o.path.get(ctx, w)
@@ -144,6 +142,18 @@ func (o *Output) commitRemote() error {
 		return err
 	}
 	return o.put(ctx, io.NewSectionReader(whole, 0, size))
+}
+
+// surelyAbsent also asks the folder, since an FTP server says the same of a missing file and of a forbidden one.
+func (p Path) surelyAbsent() (bool, error) {
+	if _, err := p.stat(); !errors.Is(err, fs.ErrNotExist) {
+		return false, err
+	}
+	if _, hasFolders := p.mount.backend.(Renamer); !hasFolders {
+		return true, nil
+	}
+	entries, err := p.Dir().listRemote()
+	return !slices.ContainsFunc(entries, func(e Entry) bool { return e.Path == p }), err
 }
 
 // put sends content under a hidden name, and gives it the real one once it is whole.

@@ -13,6 +13,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -208,6 +209,43 @@ func TestABrokenTransferLosesNothing(t *testing.T) {
 		if info, err := far.Stat(); err != nil || info.Mode().Perm() != 0o600 {
 			t.Errorf("a private file has become %v (%v)", info, err)
 		}
+	}
+}
+
+func TestAnFTPConnectionMayBreakAtAnyPoint(t *testing.T) {
+	w, s := newWorld(t), remotetest.FTP(t)
+	far, near := w.path("ftp://"+login+s.Address+"/a"), w.path("a")
+	for _, way := range [][2]files.Path{{far, near}, {near, far}} {
+		for budget, moved := int64(1), false; !moved; budget += 23 {
+			s.Budget.Store(0)
+			w.put(way[0], "new")
+			w.put(way[1], "old")
+			s.Budget.Store(budget)
+			moved = way[0].Rename(t.Context(), way[1]) == nil
+			s.Budget.Store(0)
+			w.Close()
+			source, _ := way[0].ReadAll(10) // it may be gone
+			target, err := way[1].ReadAll(10)
+			if w.must(err); string(target) != "new" && (moved || string(target) != "old" || string(source) != "new") {
+				t.Fatalf("cut after %d bytes, the source has %q and the target %q", budget, source, target)
+			}
+		}
+	}
+}
+
+func TestManyArchivesAreReadInTurn(t *testing.T) {
+	w := newWorld(t)
+	descriptors := func() int { open, _ := os.ReadDir("/proc/self/fd"); return len(open) } // 0 on other systems
+	before := descriptors()
+	for n := range 200 {
+		name := strconv.Itoa(n%100) + ".gz"
+		if n < 100 {
+			w.put(w.path(name), gzipped(name))
+		}
+		w.holds(w.path("gz:"+name), name)
+	}
+	if open := descriptors() - before; open > 50 {
+		t.Errorf("%d files are open", open)
 	}
 }
 
