@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
@@ -165,7 +166,8 @@ func (d *Definition) readAddress(e *element) error {
 	switch access := e.Value("access"); {
 	case strings.EqualFold(access, "JNDI"):
 		return d.readJNDI(e)
-	case access != "" && access != "," && !strings.EqualFold(access, "Native"):
+	case slices.Contains([]string{"odbc", "oci", "plugin", "plugin specific access method"}, strings.ToLower(access)):
+		// Kettle takes any other word for Native.
 		return run.Unsupportedf("access by %s is not supported; choose Native or JNDI", access)
 	case strings.EqualFold(e.raw("MSSQLUseIntegratedSecurity"), "true"):
 		d.options.set("integratedSecurity", "true")
@@ -208,7 +210,9 @@ func (d *Definition) readOptions(e *element) {
 }
 
 func (d *Definition) setOption(e *element, name, value string) {
+	name = strings.TrimSpace(e.expand(name))
 	switch lower := strings.ToLower(name); {
+	case strings.Contains(name, " "): // no Java driver has such an option, and they pass over those that they lack
 	case lower == "user" || lower == "username":
 		d.user = e.expand(value)
 	case lower == "password":

@@ -105,6 +105,27 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	}
 }
 
+func TestWhatKettlePassesOverIsAccepted(t *testing.T) {
+	option := func(kind, name, value string) string {
+		return connection(kind, "<server>h</server><attributes><attribute><code>EXTRA_OPTION_"+kind+"."+name+"</code><attribute>"+
+			value+"</attribute></attribute></attributes>")
+	}
+	for xml, accepted := range map[string]bool{
+		connection("MYSQL", "<access>, </access>"):      true,
+		option("MYSQL", "UseStreamingResults", "false"): true,
+		option("MYSQL", "autoCommit", "false"):          true,
+		option("MARIADB", "autocommit", "false"):        false,
+		option("MYSQL", "several plain words", "false"): true,
+		option("MARIADB", "useCompression ", "true"):    true,
+		option("MYSQL", "socketFactory ", "x"):          false,
+		option("ORACLE", "NLS_TERRITORY", "america"):    true,
+	} {
+		if _, err := find(t, xml, nil); (err == nil) != accepted {
+			t.Errorf("%s: the error is %v", xml, err)
+		}
+	}
+}
+
 func withOptions(dialect *Dialect, text string) *Definition {
 	d := &Definition{Dialect: dialect, address: address{host: "h", database: "d", user: "u", password: "p/", options: options{}}}
 	for pair := range strings.FieldsSeq(text) {

@@ -61,6 +61,10 @@ func configureMySQL(d *Definition) (dialer, error) {
 		allowLocalInfile useLegacyDatetimeCode useJDBCCompliantTimezoneShift useOldAliasMetadataBehavior useLocalSessionState
 		cacheServerConfiguration cacheResultSetMetadata elideSetAutoCommits maintainTimeStats dontTrackOpenResources useBulkStmts
 		useInformationSchema nullCatalogMeansCurrent nullNamePatternMatchesAll maxAllowedPacket netTimeoutForStreamingResults`)
+	o.inert("useStreamingResults") // no Java driver has it
+	if d.Dialect.Name == "MySQL" {
+		o.inert("autoCommit") // only MariaDB's has it
+	}
 	o.choice("zeroDateTimeBehavior", "convertToNull", "CONVERT_TO_NULL")
 	o.choice("transformedBitIsBoolean", "true", "false")
 	config := mysql.NewConfig()
