@@ -38,12 +38,12 @@ type CSVInput struct {
 func init() { trans.Register[CSVInput]("CsvInput", "CSV file input") }
 
 // Plan implements [trans.Step].
-func (s *CSVInput) Plan(p *trans.Planner) (engine.Operator, error) { return s.plan(p, true) }
+func (s *CSVInput) Plan(p *trans.Planner) (engine.Operator, error) { return s.plan(p, compress.PackNone, true) }
 
 // plan lets the header say which column a field takes, or else takes them in order.
-func (s *CSVInput) plan(p *trans.Planner, byHeader bool) (engine.Operator, error) {
+func (s *CSVInput) plan(p *trans.Planner, compression compress.Packing, byHeader bool) (engine.Operator, error) {
 	dialect := split.Dialect{Separator: s.Separator, Enclosure: s.Enclosure, SpacesAreBlank: len(s.Fields) > 1, MarkMissing: p.Rules.EmptyIsValue}
-	format := newTextFormat(p, compress.PackNone, s.Encoding, dialect)
+	format := newTextFormat(p, compression, s.Encoding, dialect)
 	r := &tableReader{
 		planner: p, format: format, header: s.Header, parallel: s.Parallel, addToResult: s.AddToResult,
 		addsFile: s.IncludeFile && s.FileField != "", addsRowNumber: s.RowNumber != "",

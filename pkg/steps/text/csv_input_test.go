@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gooseneck/gooseneck/internal/compress"
 	"github.com/gooseneck/gooseneck/internal/steptest"
 	_ "github.com/gooseneck/gooseneck/pkg/steps/text"
 )
@@ -95,6 +96,20 @@ func TestCSVInput(t *testing.T) {
 			Input: "f | other \n a.csv | x \n empty.csv | y \n b.csv | z",
 			Want:  "id:Integer | name | f | nr:Integer \n 1 | a | a.csv | 1 \n 2 | b | b.csv | 1",
 		})
+}
+
+func TestGzipCSVInput(t *testing.T) {
+	packed := func(text string) string { return string(compress.PackGzip.Whole([]byte(text))) }
+	shared := csvCase("copies", "<copies>3</copies><parallel>Y</parallel>"+readFields("id Integer"), packed(manyLines(2800)), idsUpTo(2800), "")
+	shared.Unordered = true
+	for _, c := range []steptest.Case{
+		shared,
+		csvCase("columns in order", "", packed("name,id\n1,a\n"), "id:Integer | name \n 1 | a", ""),
+		csvCase("not compressed", "", "id,name\n1,a\n", "", "in.csv"),
+	} {
+		c.Type = "ParallelGzipCsvInput"
+		steptest.Run(t, c)
+	}
 }
 
 func idsUpTo(n int) steptest.Table {

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/gooseneck/gooseneck/internal/compress"
 	"github.com/gooseneck/gooseneck/internal/password"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/trans"
@@ -73,7 +74,7 @@ func (s *S3Input) Plan(p *trans.Planner) (engine.Operator, error) {
 		File:      "s3://" + login + "s3/" + s.Bucket + "/" + strings.ReplaceAll(s.Object, "%", "%25"),
 		RowNumber: s.RowNumber, Separator: s.Separator, Enclosure: s.Enclosure, Header: s.Header, Lazy: s.Lazy,
 		Parallel: s.Parallel, Fields: s.Fields,
-	}).plan(p, false)
+	}).plan(p, compress.PackNone, false)
 }
 
 // s3Login gives keys as they stand before the host of a URL, or nothing if there are none.
