@@ -25,6 +25,7 @@ func init() { trans.Register[probe]("Probe", "Probe") }
 
 func (s *probe) Plan(p *trans.Planner) (engine.Operator, error) {
 	e := p.Edit()
+	p.MakesRows()
 	for _, name := range s.Needs {
 		e.Column(name)
 	}

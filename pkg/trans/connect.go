@@ -31,7 +31,11 @@ func (plan *Plan) connect(h *hop) error {
 			for _, c := range consumer.claims {
 				if c.hop == h && c.producer == producer {
 					inputs = append(inputs, c.input.Input)
-					link.Adapt = plan.adapter(arriving, c.input.stream)
+					if arriving.empty && c.input.excused != nil {
+						link.Adapt = c.input.refuseRows
+					} else {
+						link.Adapt = plan.adapter(arriving, c.input.stream)
+					}
 				}
 			}
 		}
@@ -107,7 +111,8 @@ func Decoding(rules *row.Rules, from, to row.Fields) func(row.Batch) (row.Batch,
 
 // partitioner gives Kettle's remainder partitioning, or nil where every partition gets every row.
 func (plan *Plan) partitioner(to *PlannedStep, arriving stream) (func(row.Batch) ([]int32, error), error) {
-	if to.header.Partitioning.Method == "Mirror" || arriving.unknown {
+	if to.header.Partitioning.Method == "Mirror" || arriving.unknown ||
+		arriving.empty && arriving.fields.Index(to.header.Partitioning.Field) < 0 {
 		return nil, nil
 	}
 	name, partitions := to.header.Partitioning.Field, int64(len(to.copies))

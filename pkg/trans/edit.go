@@ -24,6 +24,7 @@ type Edit struct {
 // Edit starts from the fields of the main input.
 func (p *Planner) Edit() *Edit {
 	in := p.Input()
+	p.NeedsRows()
 	return &Edit{Columns: columnsOf(in.Fields()), in: in, width: len(in.Fields())}
 }
 

@@ -19,6 +19,8 @@ type stream struct {
 	unknown bool
 	// mixed says why the rows have no one layout. That is an error only for a step that looks at the fields.
 	mixed error
+	// empty says that no row can come.
+	empty bool
 }
 
 // Input is a stream into the step. Plan with its fields, and read it in the operator.
@@ -29,6 +31,7 @@ type Input struct {
 
 	planner *Planner
 	stream  stream
+	excused error // the fault that a row from an empty stream would bring out
 }
 
 // claim gives the rows that one producer sends over one hop to an input.
@@ -78,8 +81,14 @@ func (p *Planner) Input() *Input {
 	return p.main
 }
 
-// HasInput reports whether any hop feeds the main input.
-func (p *Planner) HasInput() bool { return len(p.Input().From) > 0 }
+// HasInput reports whether any hop feeds the main input. A step that asks is taken to make its own rows if none does.
+func (p *Planner) HasInput() bool {
+	fed := len(p.Input().From) > 0
+	if !fed {
+		p.MakesRows()
+	}
+	return fed
+}
 
 // InputFrom gives the rows of the hop from one step, apart from the main input.
 func (p *Planner) InputFrom(name string) *Input {
@@ -139,14 +148,14 @@ func (p *Planner) unclaimed(hops ...*hop) []claim {
 }
 
 func (p *Planner) newInput(claims []claim) *Input {
-	in := &Input{Input: p.task.NewInput(), planner: p}
+	in := &Input{Input: p.task.NewInput(), planner: p, stream: stream{empty: true}}
 	for n, c := range claims {
 		c.input = in
 		p.claims = append(p.claims, c)
 		if arriving := c.producer.streamOn(c.hop); n == 0 {
 			in.stream = arriving
 		} else {
-			in.stream = merge(in.stream, arriving, claims[0].hop.from, c.hop.from)
+			in.stream = in.merge(arriving, claims[0].hop.from, c.hop.from)
 		}
 		if !slices.Contains(in.From, c.hop.from.Name) {
 			in.From = append(in.From, c.hop.from.Name)
@@ -156,20 +165,29 @@ func (p *Planner) newInput(claims []claim) *Input {
 	return in
 }
 
-// merge gives the stream of two that flow together. As in Kettle, fields match by position and keep the first's names.
-func merge(a, b stream, first, second *StepNode) stream {
-	switch {
+// merge gives the input's stream with another flowing in. As in Kettle, fields match by position and keep the first's
+// names.
+func (in *Input) merge(b stream, first, second *StepNode) (merged stream) {
+	a := in.stream
+	err := SameLayout(a.fields, b.fields)
+	if err != nil {
+		err = fmt.Errorf("the rows of %q and %q come together, and %w", first.Name, second.Name, err)
+	}
+	switch merged = a; {
 	case a.unknown || a.mixed != nil:
-		return a
 	case b.unknown || b.mixed != nil:
-		return b
+		merged = b
+	case err == nil:
+		merged.fields = Merged(a.fields, b.fields)
+	case b.empty:
+		in.excused = err
+	case a.empty:
+		in.excused, merged = err, b
+	default:
+		merged.mixed = err
 	}
-	if err := SameLayout(a.fields, b.fields); err != nil {
-		a.mixed = fmt.Errorf("the rows of %q and %q come together, and %w", first.Name, second.Name, err)
-		return a
-	}
-	a.fields = Merged(a.fields, b.fields)
-	return a
+	merged.empty = a.empty && b.empty
+	return merged
 }
 
 // SameLayout says why rows of two layouts cannot share a stream, or gives nil.
@@ -238,6 +256,7 @@ func (in *Input) Bind(c Column) Column {
 
 // Find finds a field by name without binding it, for a step that only moves the column.
 func (in *Input) Find(name string) Column {
+	in.planner.rowSource = max(in.planner.rowSource, sourceInputs)
 	fields := in.Fields()
 	if n := fields.Index(name); n >= 0 {
 		return Column{fields[n], n}
@@ -247,9 +266,8 @@ func (in *Input) Find(name string) Column {
 
 // Missing notes that a field is not among those in which it was sought, and gives a stand-in for it.
 func (in *Input) Missing(name string, among row.Fields) Column {
-	if !in.stream.unknown && len(in.From) == 0 && name != "" {
-		// As in Kettle, a step whose hop was turned off or removed just gets no rows.
-		in.planner.Warn(fmt.Errorf("there is no field %q, because no enabled hop leads to the step", name))
+	if !in.stream.unknown && in.stream.empty && name != "" {
+		in.excuse(fmt.Errorf("there is no field %q", name))
 	} else if !in.stream.unknown {
 		names := among.Names()
 		hint := suggest.Hint(name, names)

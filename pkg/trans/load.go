@@ -28,6 +28,8 @@ type Transformation struct {
 	all  []*StepNode // in the order of the file
 	hops []*hop      // the enabled ones, in the order of the file
 	dag  graph.Graph[string, *StepNode]
+
+	replaced []*StepNode // by a later step of the same name
 }
 
 // StepNode is a step as the file has it.
@@ -76,9 +78,7 @@ func Build(doc *run.Document) (*Transformation, error) {
 	}
 	t.Name = cmp.Or(t.info.Name, strings.TrimSuffix(doc.Path.Base(), "."+doc.Path.Ext()))
 	t.Parameters = t.info.Parameters
-	for element := range doc.Root.All("step") {
-		t.all = append(t.all, newStepNode(doc, element))
-	}
+	t.readSteps()
 	running, err := t.readHops()
 	if err == nil {
 		err = t.sortSteps(running)
@@ -87,6 +87,20 @@ func Build(doc *run.Document) (*Transformation, error) {
 		return nil, err
 	}
 	return t, nil
+}
+
+// readSteps lists the steps. As in Kettle, one takes the place of an earlier one of the same name.
+func (t *Transformation) readSteps() {
+	positions := map[string]int{}
+	for element := range t.Root.All("step") {
+		s := newStepNode(t.Document, element)
+		key := strings.ToLower(s.Name)
+		if n, taken := positions[key]; taken {
+			t.replaced, t.all[n] = append(t.replaced, t.all[n]), s
+		} else {
+			positions[key], t.all = len(t.all), append(t.all, s)
+		}
+	}
 }
 
 func newStepNode(doc *run.Document, element *settings.Node) *StepNode {
@@ -158,8 +172,8 @@ func (t *Transformation) sortSteps(running []*StepNode) error {
 	t.dag = graph.New(func(s *StepNode) string { return s.Name }, graph.Directed())
 	byName := map[string]*StepNode{}
 	for _, s := range running {
-		if t.dag.AddVertex(s) != nil {
-			return s.Wrap(errors.New("another step has the same name"))
+		if err := t.dag.AddVertex(s); err != nil {
+			return s.Wrap(err)
 		}
 		byName[s.Name] = s
 	}

@@ -120,7 +120,10 @@ func (p *Planner) errorHop() (*hop, errorHandling) {
 
 // finishOutputs settles what each hop out of the step carries.
 func (p *Planner) finishOutputs() {
-	in := p.Input()
+	in, idle := p.Input(), p.isIdle()
+	if idle {
+		p.excuseFailures()
+	}
 	if !p.outputSet {
 		p.output = in.stream
 	}
@@ -129,6 +132,12 @@ func (p *Planner) finishOutputs() {
 	}
 	if h, handling := p.errorHop(); h != nil {
 		p.addErrorHop(h, handling)
+	}
+	p.output.empty = idle
+	for _, t := range p.targets {
+		if t.stream != nil {
+			t.stream.empty = idle
+		}
 	}
 	if p.Failed() {
 		p.output = stream{unknown: true}

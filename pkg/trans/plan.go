@@ -86,6 +86,9 @@ func (t *Transformation) Plan(call run.Call, options Options) (*Plan, error) {
 // Check plans the transformation as a run would, opening nothing, and reports all that it finds.
 func (t *Transformation) Check(call run.Call) run.Report {
 	var report run.Report
+	for _, s := range t.replaced {
+		report.Add(run.SeverityWarning, s.Wrap(errors.New("a later step has the same name, and takes its place")))
+	}
 	if _, err := t.plan(call, Options{}, &report); err != nil {
 		report.Add(run.SeverityError, t.Errorf(0, "%w", err))
 	}

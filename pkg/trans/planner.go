@@ -41,6 +41,7 @@ type Planner struct {
 	claims []claim
 	// sawUnknown is set when the fields of an input could not be told, which makes any failure doubtful.
 	sawUnknown bool
+	rowSource  rowSource
 
 	output      stream
 	outputSet   bool

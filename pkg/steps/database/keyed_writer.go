@@ -50,6 +50,7 @@ type keyedWriter struct {
 func newKeyedWriter(p *trans.Planner, connection, schema string, commit int, errorCode string) *keyedWriter {
 	p.ErrorCode(errorCode)
 	p.KeepsOrder()
+	p.NeedsRows()
 	db := dbstep.OpenToWrite(p, connection)
 	return &keyedWriter{db: db, in: p.Input(), rules: p.Rules, on: db.OnRefusal(), schema: schema, commit: commit}
 }

@@ -13,6 +13,7 @@ func init() { trans.Register[DetectEmptyStream]("DetectEmptyStream", "Detect emp
 
 // Plan implements [trans.Step].
 func (*DetectEmptyStream) Plan(p *trans.Planner) (engine.Operator, error) {
+	p.MakesRows()
 	in := p.Input()
 	fields := in.Fields()
 	return func(t *engine.Task) error {

@@ -33,6 +33,7 @@ func init() { trans.Register[By]("GroupBy", "Group by") }
 
 // Plan implements [trans.Step].
 func (s *By) Plan(p *trans.Planner) (engine.Operator, error) {
+	p.MakesRows()
 	in := p.Input()
 	var keys trans.Columns
 	for _, key := range s.Keys {

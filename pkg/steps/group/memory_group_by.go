@@ -24,6 +24,7 @@ func init() { trans.Register[MemoryGroupBy]("MemoryGroupBy", "Memory group by") 
 
 // Plan implements [trans.Step].
 func (s *MemoryGroupBy) Plan(p *trans.Planner) (engine.Operator, error) {
+	p.MakesRows()
 	in := p.Input()
 	g := &hashGrouping{}
 	var fields row.Fields

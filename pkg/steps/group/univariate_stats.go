@@ -33,6 +33,7 @@ func init() { trans.Register[UnivariateStats]("UnivariateStats", "Univariate sta
 
 // Plan implements [trans.Step].
 func (s *UnivariateStats) Plan(p *trans.Planner) (engine.Operator, error) {
+	p.MakesRows()
 	in := p.Input()
 	var as aggregates
 	var fields row.Fields

@@ -69,6 +69,7 @@ func (s *Mapping) Plan(p *trans.Planner) (engine.Operator, error) {
 }
 
 func (s *MappingCall) plan(p *trans.Planner) (engine.Operator, error) {
+	p.MakesRows()
 	child, err := loadTransformation(p, &s.Callee)
 	if err != nil {
 		return nil, err

@@ -39,6 +39,7 @@ func init() { trans.Register[MetaInject]("MetaInject", "ETL metadata injection")
 
 // Plan implements [trans.Step].
 func (s *MetaInject) Plan(p *trans.Planner) (engine.Operator, error) {
+	p.MakesRows()
 	template, err := s.loadTemplate(p)
 	if err != nil {
 		return nil, err
