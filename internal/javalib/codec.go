@@ -128,8 +128,16 @@ func commonsBase64Members() []Member {
 		})},
 		{"static String encodeBase64String(byte[])", nullFor(encodeBase64)},
 		{"static String encodeBase64URLSafeString(byte[])", nullFor(func(a Args) Value { return Text(base64.RawURLEncoding.EncodeToString(a.Bytes(0))) })},
+		{"static boolean isBase64/isArrayByteBase64(byte[])", func(a Args) Value { return isBase64(string(a.Bytes(0))) }},
+		{"static boolean isBase64(String)", func(a Args) Value { return isBase64(a.Text(0)) }},
 		{"static byte[] decodeBase64(byte[]|String)", nullFor(decodeBase64)},
 	}
+}
+
+// isBase64 looks only at the characters, and allows both alphabets and white space.
+func isBase64(text string) Value {
+	const allowed = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_= \t\r\n"
+	return Bool(strings.TrimLeft(text, allowed) == "")
 }
 
 func codecTextMembers() []Member {

@@ -111,7 +111,7 @@ func (c *checker) visit(node ast.Node) {
 
 func (c *checker) checkCall(callee ast.Expression) {
 	name := nameOf(callee)
-	if what := missingNames()[name]; what != "" && !c.isOwn(name) {
+	if what := missingNames()[name]; what != "" && !c.isOwn(name) && c.host[name] == nil {
 		c.refuse(callee, run.Unsupportedf("%s is not supported", what))
 	} else if function := builtin.Functions()[name]; function != nil && function.Effect == builtin.Writes {
 		c.writes = true

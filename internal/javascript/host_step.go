@@ -17,6 +17,7 @@ func stepHost(compatible bool) Host {
 	host := Host{
 		"_step_": reflect.TypeFor[*step](), "rowMeta": reflect.TypeFor[*javalib.RowMeta](),
 		"getInputRowMeta": reflect.TypeFor[func() *javalib.RowMeta](), "getOutputRowMeta": reflect.TypeFor[func() *javalib.RowMeta](),
+		"fireToDB": reflect.TypeFor[native](),
 	}
 	if compatible {
 		host["row"] = reflect.TypeFor[*fieldRow]()
@@ -49,6 +50,7 @@ func (r *runner) newMachine() *Machine {
 		"getOutputRowMeta": func(goja.FunctionCall) goja.Value { return out },
 		"getProcessCount":  func(call goja.FunctionCall) goja.Value { return m.ToValue(s.count(call.Argument(0).String())) },
 		"createRowCopy":    r.copyRow,
+		"fireToDB":         r.fireToDB,
 		"putRow": func(call goja.FunctionCall) goja.Value {
 			r.putRow(call.Argument(0))
 			return goja.Undefined()

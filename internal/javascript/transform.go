@@ -120,6 +120,7 @@ func (plan *Plan) compile() error {
 	if err := plan.check(scripts); err != nil {
 		return err
 	}
+	plan.planQueries(scripts)
 	isLong := names{}
 	for _, c := range plan.given {
 		isLong[c.Name] = !plan.Compatible && (c.Type == row.Integer || c.Type == row.BigNumber)
@@ -200,7 +201,8 @@ func (plan *Plan) analyse(alone bool) {
 	}
 	results = append(results, row.NewField(statusVariable, row.Integer))
 	isTab := func(name string) bool { _, is := plan.Tabs[name]; return is }
-	plan.Stateless = alone && !plan.wholeRows && isStateless(plan.row, plan.given.Fields().Names(), results.Names())
+	plan.Stateless = alone && !plan.wholeRows && !plan.uses.mentioned["fireToDB"] &&
+		isStateless(plan.row, plan.given.Fields().Names(), results.Names())
 	switch {
 	case plan.Interpret || plan.wholeRows:
 		plan.NotPlain = errors.New("whole rows")

@@ -31,14 +31,25 @@ type sessions struct {
 // Open gives the session of the named connection, for a step that only reads. It notes any error, and never gives nil.
 func Open(p *trans.Planner, name string) *Session { return open(p, name, "") }
 
-func open(p *trans.Planner, name, otherDatabase string) *Session {
-	// A mapping is a part of the transformation that calls it, and so of that one's transaction.
-	outermost, owner := p, (*trans.Planner)(nil)
+// Transactional reports whether the step's connections are part of one transaction.
+func Transactional(p *trans.Planner) bool {
+	_, owner := enclosing(p)
+	return owner != nil
+}
+
+// enclosing gives the outermost step that p runs in, and the outermost in a transactional transformation, or nil.
+// A mapping is a part of the transformation that calls it, and so of that one's transaction.
+func enclosing(p *trans.Planner) (outermost, owner *trans.Planner) {
 	for step := p; step != nil; step = step.Adopter() {
 		if outermost = step; strings.EqualFold(step.Transformation().Root.Value("info", "unique_connections"), "Y") {
 			owner = step
 		}
 	}
+	return outermost, owner
+}
+
+func open(p *trans.Planner, name, otherDatabase string) *Session {
+	outermost, owner := enclosing(p)
 	s := &Session{planner: p, all: trans.Shared[sessions](outermost, "")}
 	d, err := database.Find(&p.Call, p.Transformation().Document, name)
 	if err == nil && otherDatabase != "" {

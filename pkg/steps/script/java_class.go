@@ -50,7 +50,8 @@ func init() { trans.Register[JavaClass]("UserDefinedJavaClass", "User defined Ja
 
 // Plan implements [trans.Step].
 func (s *JavaClass) Plan(p *trans.Planner) (engine.Operator, error) {
-	c := &classRun{settings: s, p: p, env: &javalib.Env{Run: &p.Call}}
+	c := &classRun{settings: s, p: p, env: &javalib.Env{Run: &p.Call}, sessions: map[*session]bool{}}
+	p.MakesRows()
 	c.planRows()
 	program, err := s.compile()
 	if err != nil {
@@ -60,7 +61,7 @@ func (s *JavaClass) Plan(p *trans.Planner) (engine.Operator, error) {
 		p.Writes()
 	}
 	p.OnStart(func(ctx context.Context) error { return c.start(ctx, program) })
-	p.OnEnd(c.env.Close)
+	p.OnEnd(c.end)
 	return func(t *engine.Task) error { return c.run(t, program) }, nil
 }
 
@@ -124,6 +125,7 @@ type classRun struct {
 	errors    int64
 	lastError string
 	stopped   bool
+	sessions  map[*session]bool // that are connected
 }
 
 func (*classRun) JavaClass() string { return "TransformClassBase" }
@@ -163,6 +165,13 @@ func (c *classRun) planRows() {
 	if c.outputs == nil {
 		c.outputs = []*rowSet{{outlet: &p.Task().Main}}
 	}
+}
+
+func (c *classRun) end(failed bool) error {
+	for s := range c.sessions {
+		s.close()
+	}
+	return c.env.Close(failed)
 }
 
 func (c *classRun) call(entry *java.Entry) (bool, error) {

@@ -9,15 +9,18 @@ import (
 )
 
 // runFrame is a running transformation or job.
-type runFrame struct{ *run.Frame }
+type runFrame struct {
+	*run.Frame
+	step *classRun
+}
 
 func (*runFrame) JavaClass() string { return "Trans" }
 
-func frameObject(frame *run.Frame) javalib.Value {
+func (c *classRun) frameObject(frame *run.Frame) javalib.Value {
 	if frame == nil {
 		return javalib.Value{}
 	}
-	return javalib.Ref(&runFrame{frame})
+	return javalib.Ref(&runFrame{frame, c})
 }
 
 func frameMembers() []javalib.Member {
@@ -25,7 +28,7 @@ func frameMembers() []javalib.Member {
 	parent := func(isJob bool) func(javalib.Args) javalib.Value {
 		return func(a javalib.Args) javalib.Value {
 			if caller := self(a).Caller; caller != nil && caller.IsJob == isJob {
-				return frameObject(caller)
+				return self(a).step.frameObject(caller)
 			}
 			return javalib.Value{}
 		}
@@ -34,6 +37,7 @@ func frameMembers() []javalib.Member {
 		member("String getName/getJobname()", func(a javalib.Args) javalib.Value { return javalib.Text(self(a).Name) }),
 		member("String getFilename()", func(a javalib.Args) javalib.Value { return javalib.Text(self(a).Source.Path.String()) }),
 		member("This getTransMeta/getJobMeta()", javalib.First),
+		member("DatabaseMeta findDatabase(String)", findDatabase),
 		member("This getParentJob()", parent(true)), member("This getParentTrans()", parent(false)),
 	}
 }

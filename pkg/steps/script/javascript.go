@@ -47,6 +47,7 @@ func (s *JavaScript) Plan(p *trans.Planner) (engine.Operator, error) {
 			}
 		}
 	}
+	p.NeedsRows()
 	t.Output = slices.Clone(p.Input().Fields())
 	for n, result := range s.Fields {
 		if result.Variable == "" {

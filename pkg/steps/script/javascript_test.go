@@ -64,6 +64,7 @@ func TestJavaScriptExpressions(t *testing.T) {
 		`JSON.stringify([new java.lang.String(s), new java.lang.Long(2)])`:                                                `[\"N\",2]`,
 		`org.pentaho.di.core.encryption.Encr.decryptPassword(org.pentaho.di.core.encryption.Encr.encryptPassword("é1"))`:  "é1",
 		`new org.apache.commons.httpclient.URI("a b/é").toString()`:                                                       "a%20b/%C3%A9",
+		`["YQ==\n", "a!"].map(function (v) { return org.apache.commons.codec.binary.Base64.isBase64(v) })`:                "true,false",
 		// Kettle's functions and objects.
 		`[str2RegExp("a1", "(.)(.)")[1], fillString("-", 2), rpad("a", "xy", 2), indexOf("aba", "a", 1), LuhnCheck("59")]`: "1,--,axy,2,true",
 		`[week(day), getDayNumber(day, "wm"), isWorkingDay(day), date2str(getFiscalDate(day, "01.02."), "yyyy-MM-dd")]`:    "9,5,true,2025-01-29",
@@ -113,7 +114,7 @@ func TestJavaScriptErrors(t *testing.T) {
 		"var C = java.util.Calendar;\nif (!s) C.NONE":       "line 2: java.util.Calendar.NONE is not supported",
 		"if (!s) new java.util.ArrayList().frob()":          "java.util.ArrayList.frob is not supported",
 		"if (!s) _step_.getTrans().killAll()":               "method killAll is not supported",
-		"if (!s) fireToDB('a', 'b')":                        "the function fireToDB is not supported",
+		"if (!s) sendMail('a', 'b')":                        "the function sendMail is not supported",
 		"\nvar x = doc..item.@id":                           "line 2: XML syntax (E4X) is not supported",
 		"var x = new XML(s)":                                "XML (E4X) is not supported",
 		"var x = ;":                                         "line 1: it does not compile",

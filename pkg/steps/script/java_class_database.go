@@ -1,0 +1,278 @@
+package script
+
+import (
+	"errors"
+
+	"github.com/gooseneck/gooseneck/internal/database"
+	"github.com/gooseneck/gooseneck/internal/javalib"
+	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/spill"
+)
+
+// connection is Kettle's DatabaseMeta.
+type connection struct {
+	*database.Definition
+	step *classRun
+}
+
+func (*connection) JavaClass() string { return "DatabaseMeta" }
+func (c *connection) String() string  { return c.Name }
+
+// findDatabase gives null for a name that no connection has.
+func findDatabase(a javalib.Args) javalib.Value {
+	frame := javalib.To[*runFrame](a.Values[0])
+	p := frame.step.p
+	if frame.Frame != p.Caller {
+		javalib.Raise(run.Unsupportedf("findDatabase is supported only for the step's own transformation"))
+	}
+	if a.TextOr(1, "") == "" {
+		return javalib.Value{}
+	}
+	d, err := database.Find(&p.Call, p.Transformation().Document, a.Text(1))
+	if errors.Is(err, database.ErrNotDefined) {
+		return javalib.Value{}
+	}
+	javalib.Raise(err)
+	return javalib.Ref(&connection{d, frame.step})
+}
+
+func connectionMembers() []javalib.Member {
+	self := func(a javalib.Args) *connection { return javalib.To[*connection](a.Values[0]) }
+	return []javalib.Member{
+		member("String getName()", func(a javalib.Args) javalib.Value { return javalib.Text(self(a).Name) }),
+	}
+}
+
+// session is Kettle's Database. As there, it is apart from the transaction of a transactional transformation.
+type session struct {
+	*connection
+	conn   *database.Conn // nil unless connected
+	manual bool           // the class commits
+	latest *javalib.RowMeta
+	open   map[*resultSet]bool
+}
+
+func (*session) JavaClass() string { return "Database" }
+
+func throwDatabaseError(a javalib.Args, err error) {
+	if a.CheckStop(); err != nil {
+		javalib.Throw("KettleDatabaseException", "%v", err)
+	}
+}
+
+func (s *session) connect(a javalib.Args) {
+	if s.conn == nil {
+		conn := s.NewConn()
+		throwDatabaseError(a, conn.Connect(a.Context))
+		s.conn, s.manual, s.open, s.step.sessions[s] = conn, false, map[*resultSet]bool{}, true
+	}
+}
+
+// use gives the connection, ready for a statement.
+func (s *session) use(a javalib.Args) *database.Conn {
+	if s.conn == nil {
+		javalib.Throw("KettleDatabaseException", "connection %q is not open: call connect first", s.Name)
+	}
+	if s.manual {
+		throwDatabaseError(a, s.conn.Begin(a.Context))
+	}
+	return s.conn
+}
+
+// close rolls back what is not committed.
+func (s *session) close() {
+	for rows := range s.open {
+		rows.close()
+	}
+	s.conn.Close()
+	s.conn = nil
+	delete(s.step.sessions, s)
+}
+
+func (s *session) disconnect(a javalib.Args) {
+	if s.conn != nil {
+		defer s.close()
+		throwDatabaseError(a, s.conn.Commit(a.Context))
+	}
+}
+
+func (s *session) setManual(a javalib.Args, manual bool) {
+	if conn := s.use(a); !manual {
+		throwDatabaseError(a, conn.Commit(a.Context))
+	}
+	s.manual = manual
+}
+
+// query reads all rows at once, within the memory budget, so that the session is free while the class goes over them.
+func (s *session) query(a javalib.Args, limit int) *resultSet {
+	conn, task := s.use(a), s.step.p.Task()
+	rows := &resultSet{session: s, held: task.Memory().NewList()}
+	s.open[rows] = true
+	how := database.Reading{Limit: int64(max(limit, 0)), BatchSize: task.BatchSize()}
+	err := conn.Prepare(a.Text(1), nil).Query(a.Context, database.Once(), how, func(r database.Result) error {
+		if s.latest = javalib.NewRowMeta(r.Fields, s.step.p.Rules); r.Rows.Len == 0 {
+			return nil
+		}
+		return rows.held.Append(r.Rows)
+	})
+	if err != nil {
+		rows.close()
+	}
+	throwDatabaseError(a, err)
+	return rows
+}
+
+func sessionMembers() []javalib.Member {
+	method := func(signature string, call func(s *session, a javalib.Args) javalib.Value) javalib.Member {
+		return member(signature, func(a javalib.Args) javalib.Value { return call(javalib.To[*session](a.Values[0]), a) })
+	}
+	action := func(signature string, do func(s *session, a javalib.Args)) javalib.Member {
+		return member(signature, javalib.Void(func(a javalib.Args) { do(javalib.To[*session](a.Values[0]), a) }))
+	}
+	construct := func(a javalib.Args) javalib.Value {
+		return javalib.Ref(&session{connection: javalib.To[*connection](a.Values[len(a.Values)-1])})
+	}
+	return []javalib.Member{
+		member("new(DatabaseMeta)", construct), member("new(Object, DatabaseMeta)", construct),
+		// The connection has the step's variables already.
+		member("void shareVariablesWith(TransformClassBase|Trans)", javalib.Constant(javalib.Value{})),
+		method("DatabaseMeta getDatabaseMeta()", func(s *session, _ javalib.Args) javalib.Value { return javalib.Ref(s.connection) }),
+		action("writes void connect()", (*session).connect),
+		action("void disconnect/close()", (*session).disconnect),
+		action("void setAutoCommit(boolean)", func(s *session, a javalib.Args) { s.setManual(a, !a.Bool(1)) }),
+		action("void setCommit(int)", func(s *session, a javalib.Args) { s.setManual(a, a.Int(1) > 0) }),
+		action("void commit(boolean?)", func(s *session, a javalib.Args) { throwDatabaseError(a, s.use(a).Commit(a.Context)) }),
+		action("void rollback(boolean?)", func(s *session, a javalib.Args) { s.use(a).Rollback(a.Context) }),
+		action("void execStatement(String)", func(s *session, a javalib.Args) {
+			_, err := s.use(a).Run(a.Context, a.Text(1))
+			throwDatabaseError(a, err)
+		}),
+		action("void execStatements(String)", func(s *session, a javalib.Args) {
+			_, err := s.use(a).PrepareScript(a.Text(1), false, nil).Run(a.Context, database.Once())
+			throwDatabaseError(a, err)
+		}),
+		method("boolean checkTableExists(String)", func(s *session, a javalib.Args) javalib.Value {
+			exists, err := s.use(a).TableExists(a.Context, a.Text(1))
+			throwDatabaseError(a, err)
+			return javalib.Bool(exists)
+		}),
+		method("RowMetaInterface getQueryFields(String, boolean)", func(s *session, a javalib.Args) javalib.Value {
+			fields, err := s.use(a).Prepare(a.Text(1), nil).Fields(a.Context)
+			throwDatabaseError(a, err)
+			return javalib.Ref(javalib.NewRowMeta(fields, s.step.p.Rules))
+		}),
+		method("RowMetaInterface getReturnRowMeta()", func(s *session, _ javalib.Args) javalib.Value { return javalib.Ref(s.latest) }),
+		method("ResultSet openQuery(String)", func(s *session, a javalib.Args) javalib.Value { return javalib.Ref(s.query(a, 0)) }),
+		method("Object[] getRow(ResultSet)", func(_ *session, a javalib.Args) javalib.Value {
+			return javalib.To[*resultSet](a.Values[1]).next()
+		}),
+		action("void closeQuery(ResultSet)", func(_ *session, a javalib.Args) {
+			if !a.Values[1].IsNull() {
+				javalib.To[*resultSet](a.Values[1]).close()
+			}
+		}),
+		method("List getRows(String, int)", func(s *session, a javalib.Args) javalib.Value {
+			rows := s.query(a, a.Int(2))
+			defer rows.close()
+			var all []javalib.Value
+			for cells := rows.next(); !cells.IsNull(); cells = rows.next() {
+				all = append(all, cells)
+			}
+			return javalib.NewList(all)
+		}),
+		method("RowMetaAndData getOneRow(String)", func(s *session, a javalib.Args) javalib.Value {
+			rows := s.query(a, 1)
+			defer rows.close()
+			return javalib.Ref(&describedRow{s.latest, rows.next()})
+		}),
+	}
+}
+
+// resultSet is the rows of a query that the class has yet to read.
+type resultSet struct {
+	session *session
+	held    *spill.List // nil once closed
+	batch   row.Batch
+	read    int // rows of the batch
+}
+
+func (*resultSet) JavaClass() string { return "ResultSet" }
+
+// next gives a row, or null after the last.
+func (r *resultSet) next() javalib.Value {
+	if r.held == nil {
+		javalib.Throw("KettleDatabaseException", "the query has been closed")
+	}
+	if r.read == r.batch.Len {
+		if r.held.Len() == 0 {
+			return javalib.Value{}
+		}
+		batch, err := r.held.Pop()
+		javalib.Raise(err)
+		r.batch, r.read = batch, 0
+	}
+	cells := javalib.Resize(javalib.Value{}, len(r.batch.Columns))
+	for n, v := range r.batch.Columns {
+		javalib.To[*javalib.Array](cells).Values[n] = javalib.FromVector(v, r.read)
+	}
+	r.read++
+	return cells
+}
+
+func (r *resultSet) close() {
+	if r.held != nil {
+		r.held.Close()
+		r.held = nil
+		delete(r.session.open, r)
+	}
+}
+
+func resultSetMembers() []javalib.Member {
+	return []javalib.Member{
+		member("void close()", javalib.Void(func(a javalib.Args) { javalib.To[*resultSet](a.Values[0]).close() })),
+	}
+}
+
+// describedRow is Kettle's RowMetaAndData.
+type describedRow struct {
+	meta  *javalib.RowMeta
+	cells javalib.Value // null if the query gave no row
+}
+
+func (*describedRow) JavaClass() string { return "RowMetaAndData" }
+
+func describedRowMembers() []javalib.Member {
+	self := func(a javalib.Args) *describedRow { return javalib.To[*describedRow](a.Values[0]) }
+	// cell finds a field by its position or name, and gives the last argument for a null.
+	cell := func(a javalib.Args, to row.Type) (*javalib.ValueMeta, javalib.Value) {
+		r, n := self(a), a.Int(1)
+		if a.Values[1].Kind() == javalib.KindString {
+			n = r.meta.Index(a.Text(1))
+		}
+		if n < 0 || n >= len(r.meta.Fields) {
+			javalib.Throw("KettleValueException", "there is no field %s among %s", a.Values[1], r.meta)
+		}
+		if value := javalib.To[*javalib.Array](r.cells).Get(n); !value.IsNull() || !a.Has(2) {
+			return r.meta.Fields[n], value
+		}
+		return &javalib.ValueMeta{Field: row.NewField("", to)}, a.Values[2]
+	}
+	members := []javalib.Member{
+		member("Object[] getData()", func(a javalib.Args) javalib.Value { return self(a).cells }),
+		member("RowMetaInterface getRowMeta()", func(a javalib.Args) javalib.Value { return javalib.Ref(self(a).meta) }),
+		member("int size()", func(a javalib.Args) javalib.Value { return javalib.Int(len(self(a).meta.Fields)) }),
+	}
+	for signature, to := range map[string]row.Type{
+		"String getString(int|String, String)": row.String, "Long getInteger(int|String)": row.Integer,
+		"long getInteger(int|String, long)": row.Integer, "double getNumber(int|String, double)": row.Number,
+		"Date getDate(int|String, Date)": row.Date, "boolean getBoolean(int|String, boolean)": row.Boolean,
+		"BigDecimal getBigNumber(int|String, BigDecimal)": row.BigNumber,
+	} {
+		members = append(members, member(signature, func(a javalib.Args) javalib.Value {
+			meta, value := cell(a, to)
+			return meta.Convert(value, to)
+		}))
+	}
+	return members
+}
