@@ -264,6 +264,9 @@ func (in *Input) Find(name string) Column {
 	return in.Missing(name, fields)
 }
 
+// MayLackFields reports whether a field that is missing is no error: a check cannot tell the fields, or no row can come.
+func (in *Input) MayLackFields() bool { return in.stream.unknown || in.stream.empty }
+
 // Missing notes that a field is not among those in which it was sought, and gives a stand-in for it.
 func (in *Input) Missing(name string, among row.Fields) Column {
 	if !in.stream.unknown && in.stream.empty && name != "" {

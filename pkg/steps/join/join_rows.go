@@ -71,7 +71,8 @@ type testedColumn struct{ input, column int }
 func (c *crossing) bind(name string) trans.Column {
 	at := c.fields.Index(name)
 	if at < 0 {
-		return c.inputs[0].Missing(name, c.fields)
+		likeliest := max(slices.IndexFunc(c.inputs, (*trans.Input).MayLackFields), 0)
+		return c.inputs[likeliest].Missing(name, c.fields)
 	}
 	place := testedColumn{0, at}
 	for place.column >= len(c.layouts[place.input]) {

@@ -8,6 +8,11 @@ import (
 
 	_ "github.com/gooseneck/gooseneck/internal/seeded"
 	"github.com/gooseneck/gooseneck/internal/steptest"
+	"github.com/gooseneck/gooseneck/pkg/engine"
+	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
 func TestJoinRowsAgreesWithAModel(t *testing.T) {
@@ -34,6 +39,17 @@ func TestJoinRowsAgreesWithAModel(t *testing.T) {
 			},
 		}.Check(t)
 	})
+}
+
+func TestJoinRowsLeavesAMissingFieldToTheInputThatMayHaveIt(t *testing.T) {
+	idle := trans.StepFunc(func(p *trans.Planner) (engine.Operator, error) { return p.Edit().Operator(), nil })
+	_, err := steptest.Wiring{
+		Step: "<type>JoinRows</type><compare><condition><leftvalue>k</leftvalue><rightvalue>other</rightvalue></condition></compare>",
+		From: map[string]trans.Step{"A": steptest.Source(steptest.Table("k\nx").Batch()), "B": idle},
+	}.Run(run.NewEnv(variables.New()).Call(runlog.Discard()))
+	if err != nil {
+		t.Error(err)
+	}
 }
 
 func TestJoinRows(t *testing.T) {
