@@ -36,7 +36,8 @@ func TestPeriods(t *testing.T) {
 }
 
 func TestDateRangeOfTheOutermostJob(t *testing.T) {
-	top := &run.Frame{IsJob: true, Started: time.UnixMilli(5)}
+	top := &run.Frame{IsJob: true}
+	top.Batch.To = time.UnixMilli(5)
 	p := &trans.Planner{Call: run.Call{Caller: &run.Frame{Caller: &run.Frame{IsJob: true, Caller: top}}}}
 	item, _ := sysinfo.Find("job end date range")
 	if got := item.Value(p, time.Now()).Int; got != 5 {
