@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gooseneck/gooseneck/internal/suggest"
+	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/trans"
@@ -50,8 +51,7 @@ func fixed(t row.Type, value func(p *trans.Planner) row.Value) Item {
 
 func text(value func(p *trans.Planner) string) Item {
 	return fixed(row.String, func(p *trans.Planner) row.Value {
-		s := value(p)
-		return row.TextOrNull(s)
+		return row.TextOrNull(value(p))
 	})
 }
 
@@ -84,7 +84,7 @@ func runItems() map[string]Item {
 		"kettle build version":     version,
 		"kettle build date":        fixed(row.Date, buildDate),
 	}
-	for n := range 10 {
+	for n := range params.MaxArguments {
 		all["command line argument "+strconv.Itoa(n+1)] = fixed(row.String, func(p *trans.Planner) row.Value {
 			if n >= len(p.Args) {
 				return row.Value{}

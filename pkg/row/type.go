@@ -93,3 +93,10 @@ func (t Type) storage() storage {
 		return inText
 	}
 }
+
+// NullHash gives the hash code that Kettle has for a null of the type.
+func (t Type) NullHash() int64 {
+	return [Inet + 1]int64{
+		Boolean: 1, Date: 2, Number: 4, String: 8, Integer: 16, BigNumber: 32, Binary: 64, Timestamp: 128, Inet: 256,
+	}[t]
+}

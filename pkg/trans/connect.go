@@ -140,10 +140,7 @@ func (plan *Plan) partitioner(to *PlannedStep, arriving stream) (func(row.Batch)
 // partitionKey gives an Integer itself, and the hash code that Kettle has for any other value.
 func (plan *Plan) partitionKey(field row.Field, v *row.Vector, i int) int64 {
 	if plan.rules.IsNull(v, i) {
-		return map[row.Type]int64{
-			row.Boolean: 1, row.Date: 2, row.Number: 4, row.String: 8, row.Integer: 16, row.BigNumber: 32, row.Binary: 64,
-			row.Timestamp: 128, row.Inet: 256,
-		}[field.Type]
+		return field.Type.NullHash()
 	}
 	fold := func(bits uint64) int64 { return int64(int32(bits ^ bits>>32)) }
 	switch value := v.Value(i); field.Type {

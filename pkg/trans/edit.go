@@ -129,3 +129,10 @@ func (e *Edit) finish() engine.Mapping {
 		return e.Columns.In(b)
 	}
 }
+
+// Without gives the columns of some fields, but for the dropped ones. It binds none.
+func Without(fields row.Fields, dropped Columns) Columns {
+	return slices.DeleteFunc(columnsOf(fields), func(c Column) bool {
+		return slices.ContainsFunc(dropped, func(d Column) bool { return d.Index == c.Index })
+	})
+}

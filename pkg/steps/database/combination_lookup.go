@@ -54,12 +54,11 @@ func (s *CombinationLookup) Plan(p *trans.Planner) (engine.Operator, error) {
 	c.keys.require(p, s.Table != "")
 	c.planColumns(p)
 	key := p.Rules.NewCountField(s.KeyColumn)
-	var output trans.Columns
-	for n, f := range in.Fields().With(key) {
-		if !s.Replace || !slices.ContainsFunc(combination, func(c trans.Column) bool { return c.Index == n }) {
-			output = append(output, trans.Column{Field: f, Index: n})
-		}
+	var dropped trans.Columns
+	if s.Replace {
+		dropped = combination
 	}
+	output := trans.Without(in.Fields().With(key), dropped)
 	if s.Replace {
 		p.Output(output.Fields().Unsorted())
 	} else {
@@ -218,15 +217,11 @@ func (c *combinations) insertAll(b row.Batch, keys []int64, rows []int, bad *row
 
 // javaHashes gives, if they are wanted, the hashes that Kettle has stored in such tables.
 func javaHashes(rules *row.Rules, b row.Batch, wanted bool) *row.Vector {
-	ofNull := [row.Inet + 1]int32{
-		row.Boolean: 1, row.Date: 2, row.Number: 4, row.String: 8, row.Integer: 16, row.BigNumber: 32, row.Binary: 64,
-		row.Timestamp: 128, row.Inet: 256,
-	}
 	hashes := make([]int64, b.Len)
 	for _, v := range b.Columns {
 		for i := 0; i < b.Len && wanted; i++ {
 			if rules.IsNull(v, i) {
-				hashes[i] ^= int64(ofNull[v.Type()])
+				hashes[i] ^= v.Type().NullHash()
 			} else {
 				hashes[i] ^= int64(javaHash(v.Type(), v.Value(i)))
 			}

@@ -1,21 +1,6 @@
 package reshape
 
-import (
-	"slices"
-
-	"github.com/gooseneck/gooseneck/pkg/row"
-	"github.com/gooseneck/gooseneck/pkg/trans"
-)
-
-// without gives the columns of an input but for some.
-func without(in *trans.Input, dropped trans.Columns) (kept trans.Columns) {
-	for n, f := range in.Fields() {
-		if !slices.ContainsFunc(dropped, func(c trans.Column) bool { return c.Index == n }) {
-			kept = append(kept, trans.Column{Field: f, Index: n})
-		}
-	}
-	return kept
-}
+import "github.com/gooseneck/gooseneck/pkg/row"
 
 // renamed gives a new field for values of source.
 func renamed(source row.Field, name string) row.Field {

@@ -66,7 +66,7 @@ func (s *Denormaliser) Plan(p *trans.Planner) (engine.Operator, error) {
 		d.targets, dropped = append(d.targets, t), append(dropped, t.source)
 		added, aggregates = append(added, t.field), append(aggregates, t.aggregate)
 	}
-	kept := without(in, dropped)
+	kept := trans.Without(in.Fields(), dropped)
 	p.Output(kept.Fields().With(added...))
 	p.KeepsOrder()
 

@@ -21,7 +21,7 @@ func init() { trans.Register[Flattener]("Flattener,Flatterner", "Row flattener")
 func (s *Flattener) Plan(p *trans.Planner) (engine.Operator, error) {
 	in := p.Input()
 	source := in.Find(s.Source)
-	f := flattening{source, without(in, trans.Columns{source}), len(s.Targets)}
+	f := flattening{source, trans.Without(in.Fields(), trans.Columns{source}), len(s.Targets)}
 	if f.width == 0 {
 		p.Failf("no target fields are named")
 	}

@@ -48,7 +48,7 @@ func (s *Normaliser) Plan(p *trans.Planner) (engine.Operator, error) {
 		}
 		targets[n].sources[f.Type], turned = source, append(turned, source)
 	}
-	kept := without(in, turned)
+	kept := trans.Without(in.Fields(), turned)
 	fields := in.Fields().With(typeField)
 	var kernels [][]trans.Kernel
 	for n := range targets {
