@@ -60,11 +60,15 @@ func TestBenchmarksRun(t *testing.T) {
 }
 
 func TestEveryStepHasABenchmark(t *testing.T) {
-	familiesThatNeedAServer := []string{"database", "mail", "web"}
-	needAJobOrParent := []string{"FilesFromResult", "RowsFromResult", "Injector", "MappingInput", "MappingOutput"}
+	familiesThatNeedAServer := []string{"database", "mail", "remote", "web"}
+	exempt := []string{
+		"S3CSVINPUT", "S3FileOutputPlugin", // need a server
+		"FilesFromResult", "RowsFromResult", // need a job
+		"Injector", "MappingInput", "MappingOutput", // need a parent
+	}
 	for _, kind := range trans.Kinds() {
 		id := kind.IDs[0]
-		if slices.Contains(familiesThatNeedAServer, path.Base(kind.Settings.PkgPath())) || slices.Contains(needAJobOrParent, id) {
+		if slices.Contains(familiesThatNeedAServer, path.Base(kind.Settings.PkgPath())) || slices.Contains(exempt, id) {
 			continue
 		}
 		if text, err := os.ReadFile("testdata/bench/" + id + ".xml"); err != nil {
