@@ -264,7 +264,7 @@ func TestAChangedHostKeyIsRefused(t *testing.T) {
 	known := w.path(w.Global.KettleDir() + "/known_hosts")
 	line, err := known.ReadAll(1 << 20)
 	w.must(err)
-	port := func(s *remotetest.Server) string { return s.Address[strings.Index(s.Address, ":"):] }
+	port := func(s *remotetest.Server) string { return strings.TrimPrefix(s.Address, "127.0.0.1") }
 	w.put(known, string(line)+strings.Replace(string(line), port(first), port(second), 1))
 	w.Close()
 	_, err = w.path("sftp://" + login + first.Address + "/").Stat()
