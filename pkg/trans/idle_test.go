@@ -65,7 +65,7 @@ func TestALaterStepTakesThePlaceOfItsNamesake(t *testing.T) {
 		t.Fatal(err)
 	}
 	findings := loaded.Check(call).Findings
-	if len(findings) != 1 || findings[0].Severity != run.SeverityWarning || findings[0].Error.Line != 2 {
+	if len(findings) != 1 || findings[0].Severity != run.SeverityWarning || findings[0].Line != 2 {
 		t.Errorf("got %v, want one warning of the first step", findings)
 	}
 }

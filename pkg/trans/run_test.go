@@ -146,7 +146,7 @@ func TestErrorHopsAndTheirLimits(t *testing.T) {
 }
 
 func TestAStreamThatSplitsAndMeetsAgainDoesNotDeadlock(t *testing.T) {
-	pass := operating(func(in *trans.Input, t *engine.Task) error {
+	pass := operating(func(in *trans.Input, _ *engine.Task) error {
 		return in.Parallel(func(b row.Batch, out *engine.Output) error { return out.Send(b) })
 	})
 	oneThenOther := trans.StepFunc(func(p *trans.Planner) (engine.Operator, error) {

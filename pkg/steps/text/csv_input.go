@@ -38,7 +38,9 @@ type CSVInput struct {
 func init() { trans.Register[CSVInput]("CsvInput", "CSV file input") }
 
 // Plan implements [trans.Step].
-func (s *CSVInput) Plan(p *trans.Planner) (engine.Operator, error) { return s.plan(p, compress.PackNone, true) }
+func (s *CSVInput) Plan(p *trans.Planner) (engine.Operator, error) {
+	return s.plan(p, compress.PackNone, true)
+}
 
 // plan lets the header say which column a field takes, or else takes them in order.
 func (s *CSVInput) plan(p *trans.Planner, compression compress.Packing, byHeader bool) (engine.Operator, error) {
