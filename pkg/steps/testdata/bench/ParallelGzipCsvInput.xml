@@ -1,0 +1,15 @@
+<step><type>ParallelGzipCsvInput</type><after>TextFileOutputGzip</after>
+<filename>out.csv.gz</filename><lazy_conversion>Y</lazy_conversion>
+<separator>,</separator><enclosure>"</enclosure><header>Y</header>
+<fields>
+  <field><name>order_id</name><type>Integer</type><format>#</format></field>
+  <field><name>customer_id</name><type>Integer</type><format>#</format></field>
+  <field><name>product</name><type>String</type></field>
+  <field><name>quantity</name><type>Integer</type><format>#</format></field>
+  <field><name>price</name><type>Number</type><format>0.00</format></field>
+  <field><name>discount</name><type>Number</type><format>0.00</format></field>
+  <field><name>order_date</name><type>Date</type><format>yyyy-MM-dd</format></field>
+  <field><name>status</name><type>String</type></field>
+  <field><name>city</name><type>String</type></field>
+  <field><name>note</name><type>String</type></field>
+</fields></step>
