@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
 	"github.com/gooseneck/gooseneck/internal/password"
@@ -212,7 +213,8 @@ func (d *Definition) readOptions(e *element) {
 func (d *Definition) setOption(e *element, name, value string) {
 	name = strings.TrimSpace(e.expand(name))
 	switch lower := strings.ToLower(name); {
-	case strings.Contains(name, " "): // no Java driver has such an option, and they pass over those that they lack
+	case name == "" || !unicode.IsLetter(rune(name[0])) || strings.Contains(name, " "):
+		// No Java driver has such an option, and they pass over those that they lack.
 	case lower == "user" || lower == "username":
 		d.user = e.expand(value)
 	case lower == "password":

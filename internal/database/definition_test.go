@@ -118,6 +118,9 @@ func TestWhatKettlePassesOverIsAccepted(t *testing.T) {
 		option("MYSQL", "several plain words", "false"): true,
 		option("MARIADB", "useCompression ", "true"):    true,
 		option("MYSQL", "socketFactory ", "x"):          false,
+		option("MSSQL", "IDENTITY_INSERT", "ON"):        true,
+		option("MYSQL", "10", "20"):                     true,
+		option("MYSQL", "${UNSET}", "true"):             false,
 		option("ORACLE", "NLS_TERRITORY", "america"):    true,
 	} {
 		if _, err := find(t, xml, nil); (err == nil) != accepted {

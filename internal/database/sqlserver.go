@@ -47,6 +47,7 @@ func sqlServerURL(d *Definition) (*url.URL, error) {
 	o.inert(`useCursors useLOBs selectMethod responseBuffering sendStringParametersAsUnicode sendTimeAsDatetime prepareSQL charset
 		socketKeepAlive tcpNoDelay lastUpdateCount bufferMaxMemory useBulkCopyForBatchInsert useNTLMv2 batchSize maxStatements
 		disableStatementPooling statementPoolingCacheSize`)
+	o.inert("IDENTITY_INSERT") // a statement of the server's, which no Java driver takes for an option
 	o.choice("authenticationScheme", "NTLM")
 	o.choice("authentication", "SqlPassword", "NotSpecified")
 	o.choice("socketTimeout", "0")
