@@ -30,6 +30,27 @@ func (s *FieldSpec) Field() row.Field {
 	return f
 }
 
+// ReadSpec is the settings, but for its name, of a field that a reader takes from text, with the readers' injection keys.
+type ReadSpec struct {
+	Type      row.Type `kettle:"type" inject:"FIELD_TYPE"`                        // its type
+	Mask      string   `kettle:"format" inject:"FIELD_FORMAT"`                    // number or date mask
+	Currency  string   `kettle:"currency" inject:"FIELD_CURRENCY"`                // currency symbol
+	Decimal   string   `kettle:"decimal" inject:"FIELD_DECIMAL"`                  // decimal symbol
+	Grouping  string   `kettle:"group" inject:"FIELD_GROUP"`                      // grouping symbol
+	Length    int      `kettle:"length" default:"-1" inject:"FIELD_LENGTH"`       // length; -1 for none
+	Precision int      `kettle:"precision" default:"-1" inject:"FIELD_PRECISION"` // decimals; -1 for none
+	Trim      row.Trim `kettle:"trim_type" inject:"FIELD_TRIM_TYPE"`              // ends from which to take white space
+}
+
+// Field gives the field, untrimmed: whether Trim stays on it differs from reader to reader.
+func (s *ReadSpec) Field(name string) row.Field {
+	spec := FieldSpec{
+		Name: name, Type: s.Type, Mask: s.Mask, Currency: s.Currency, Decimal: s.Decimal, Grouping: s.Grouping,
+		Length: s.Length, Precision: s.Precision,
+	}
+	return spec.Field()
+}
+
 // As gives the kernel that reads a bound column as another type, by the column's own format.
 func (p *Planner) As(c Column, t row.Type) Kernel {
 	convert := p.Converter(c.Field, t)

@@ -11,15 +11,8 @@ import (
 
 // TreeField is the settings of a field whose value is picked from a document.
 type TreeField struct {
-	Name      string   `kettle:"name,vars" inject:"FIELD_NAME"`                   // name of the field
-	Type      row.Type `kettle:"type" inject:"FIELD_TYPE"`                        // its type
-	Mask      string   `kettle:"format" inject:"FIELD_FORMAT"`                    // number or date mask
-	Currency  string   `kettle:"currency" inject:"FIELD_CURRENCY"`                // currency symbol
-	Decimal   string   `kettle:"decimal" inject:"FIELD_DECIMAL"`                  // decimal symbol
-	Grouping  string   `kettle:"group" inject:"FIELD_GROUP"`                      // grouping symbol
-	Length    int      `kettle:"length" default:"-1" inject:"FIELD_LENGTH"`       // length; -1 for none
-	Precision int      `kettle:"precision" default:"-1" inject:"FIELD_PRECISION"` // decimals; -1 for none
-	Trim      row.Trim `kettle:"trim_type" inject:"FIELD_TRIM_TYPE"`              // which ends of the text to trim
+	Name string `kettle:"name,vars" inject:"FIELD_NAME"` // name of the field
+	trans.ReadSpec
 }
 
 // typedTimeMask is the form in which a format hands over a value that it knows to be a time.
@@ -36,11 +29,7 @@ type treeColumn struct {
 }
 
 func (s *TreeField) column(p *trans.Planner) treeColumn {
-	spec := trans.FieldSpec{
-		Name: s.Name, Type: s.Type, Mask: s.Mask, Currency: s.Currency, Decimal: s.Decimal, Grouping: s.Grouping,
-		Length: s.Length, Precision: s.Precision,
-	}
-	f := spec.Field()
+	f := s.Field(s.Name)
 	trimmed, typed := f, row.NewField(f.Name, f.Type)
 	trimmed.Trim = s.Trim
 	if f.Type.IsTime() {

@@ -12,23 +12,12 @@ import (
 
 // tableField is the settings that the fields of all readers have.
 type tableField struct {
-	Name      string   `kettle:"name" inject:"FIELD_NAME"`                        // name of the field
-	Type      row.Type `kettle:"type" inject:"FIELD_TYPE"`                        // its type
-	Mask      string   `kettle:"format" inject:"FIELD_FORMAT"`                    // number or date mask
-	Currency  string   `kettle:"currency" inject:"FIELD_CURRENCY"`                // currency symbol
-	Decimal   string   `kettle:"decimal" inject:"FIELD_DECIMAL"`                  // decimal symbol
-	Grouping  string   `kettle:"group" inject:"FIELD_GROUP"`                      // grouping symbol
-	Length    int      `kettle:"length" default:"-1" inject:"FIELD_LENGTH"`       // length; -1 for none
-	Precision int      `kettle:"precision" default:"-1" inject:"FIELD_PRECISION"` // decimals; -1 for none
-	Trim      row.Trim `kettle:"trim_type" inject:"FIELD_TRIM_TYPE"`              // ends from which to take white space
+	Name string `kettle:"name" inject:"FIELD_NAME"` // name of the field
+	trans.ReadSpec
 }
 
 func (c *tableField) field(encoding string) row.Field {
-	spec := trans.FieldSpec{
-		Name: c.Name, Type: c.Type, Mask: c.Mask, Currency: c.Currency, Decimal: c.Decimal, Grouping: c.Grouping,
-		Length: c.Length, Precision: c.Precision,
-	}
-	f := spec.Field()
+	f := c.Field(c.Name)
 	f.Trim, f.Encoding = c.Trim, encoding
 	return f
 }
