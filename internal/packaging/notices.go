@@ -16,9 +16,6 @@ const noticesFile = "THIRD-PARTY-NOTICES.txt"
 // systems are those that .goreleaser.yaml builds for. Each links packages that the others do not.
 var systems = []string{"linux", "darwin", "windows"}
 
-// unlicensed is the one module that is known to have no notice. Temporal's API imports it.
-const unlicensed = "github.com/nexus-rpc/nexus-proto-annotations@v0.1.0"
-
 var noticeName = regexp.MustCompile(`(?i)^(.*-)?((un)?licen[cs]e|copying|copyright|notice|patents)([-._].*)?$`)
 
 // library is a module that is linked in.
@@ -89,9 +86,7 @@ func (l *library) write(text *strings.Builder, name string) error {
 			fmt.Fprintf(text, "\n\n======== %s: %s\n\n%s", name, filepath.ToSlash(file[len(l.root)+1:]), notice)
 		}
 	}
-	if text.Len() == before && name == unlicensed {
-		fmt.Fprintf(text, "\n\n======== %s: it states no licence\n", name)
-	} else if text.Len() == before {
+	if text.Len() == before {
 		return fmt.Errorf("%s has no licence in %s", name, l.root)
 	}
 	return nil
