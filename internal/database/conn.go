@@ -201,16 +201,6 @@ func (c *Conn) Run(ctx context.Context, sql string) (rows int64, err error) {
 	return rows, err
 }
 
-// Truncate empties a quoted table. In a transactional session it deletes the rows, which can be undone everywhere.
-func (c *Conn) Truncate(ctx context.Context, table string) error {
-	sql := c.TruncateSQL(table)
-	if c.transactional || c.Dialect.emptiesByDelete {
-		sql = "DELETE FROM " + table
-	}
-	_, err := c.Run(ctx, sql)
-	return err
-}
-
 const (
 	savepoint        = "SAVEPOINT gooseneck"
 	releaseSavepoint = "RELEASE SAVEPOINT gooseneck"

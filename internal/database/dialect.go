@@ -31,8 +31,9 @@ type Dialect struct {
 	truncate  string                          // the statement, with %s for the table
 	nextValue func(name string) string        // the query for a sequence's next value; nil without sequences
 	returning func(insert, key string) string // makes an insert give its generated key; nil where the driver does
-	// emptiesByDelete says that Table output deletes the rows of a table that it is to truncate, as Kettle does.
+	// Where TRUNCATE commits by itself, a load deletes the old rows if emptiesByDelete is set, and else uses empty.
 	emptiesByDelete bool
+	empty           emptying
 	// errorsAbort says that a failed statement spoils its transaction, unless that goes back to a savepoint.
 	errorsAbort, noSavepoints bool
 	// bulk gives the fast way into a table, or nil if that could change the result.

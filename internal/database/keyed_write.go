@@ -145,7 +145,7 @@ func (b *Blocks) Apply(ctx context.Context, changes []Change, on OnRefusal) ([]O
 		outcomes, err := b.conn.apply(ctx, block, on)
 		all, err = b.tally(ctx, all, outcomes, err)
 		if err == nil && block[len(block)-1].Commits {
-			err = b.commit(ctx)
+			err = b.Commit(ctx)
 		}
 		if err != nil {
 			return all, err

@@ -18,7 +18,7 @@ type Loader struct {
 	on      OnRefusal
 	bulk    *bulkPath
 	asText  bool       // the server is to read Strings as the types of their columns
-	numbers *numbering // set from a [Loader.Truncate] to the commit after it
+	numbers *numbering // set from a [Blocks.Truncate] to the commit after it
 }
 
 // bulkPath is a fast way into a table. Unless it is final, a load that is refused leaves no row behind.
@@ -34,6 +34,19 @@ type bulkPath struct {
 func (c *Conn) NewLoader(ctx context.Context, table string, columns []string, fields row.Fields, on OnRefusal) (*Loader, error) {
 	l := &Loader{conn: c, table: table, columns: columns, on: on, insert: c.PrepareInsert(table, columns, fields, false, "")}
 	return l.findBulkPath(ctx)
+}
+
+// NewKeyLoader gives a loader whose [Loader.Calls] give the keys that the database generates.
+func (c *Conn) NewKeyLoader(table string, columns []string, fields row.Fields, on OnRefusal) *Loader {
+	return &Loader{conn: c, table: table, columns: columns, on: on, insert: c.PrepareInsert(table, columns, fields, true, "")}
+}
+
+// Calls gives an insert for each row.
+func (l *Loader) Calls(b row.Batch) []Call {
+	if l.numbers != nil {
+		return l.numbers.loader.Calls(l.numbers.fill(b))
+	}
+	return l.insert.Calls(b)
 }
 
 // NewBulkLoader is [Conn.NewLoader] for the bulk loaders of Kettle, which hand the server text: a value may go into a

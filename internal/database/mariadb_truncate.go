@@ -5,169 +5,149 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
-// MariaDB's TRUNCATE commits by itself, so a load that then fails would leave neither the old rows nor the new.
-
-// fewRows are deleted in a moment. Deleting a row takes nearly as long as loading one.
+// fewRows are deleted in a moment. Deleting a row takes longer than loading one.
 const fewRows = 50_000
 
-// mariadbPlainTable gives a row if deleting a table's rows, or inserting some, has no effect that outlasts a rollback
-// or that TRUNCATE lacks. The row has the column that numbers the rows, its next number, and whether 0 asks for one.
-const mariadbPlainTable = `SELECT
-	(SELECT column_name FROM information_schema.columns WHERE table_schema = %[1]s AND table_name = %[2]s AND extra LIKE '%%auto_increment%%'),
-	auto_increment, @@sql_mode NOT LIKE '%%NO_AUTO_VALUE_ON_ZERO%%'
-	FROM information_schema.tables WHERE table_schema = %[1]s AND table_name = %[2]s AND table_type = 'BASE TABLE' AND engine = 'InnoDB'
-	AND (auto_increment IS NULL OR @@auto_increment_increment = 1)
-	AND NOT EXISTS (SELECT 1 FROM information_schema.columns WHERE table_schema = %[1]s AND table_name = %[2]s AND column_default LIKE '%%nextval(%%')
-	AND NOT EXISTS (SELECT 1 FROM information_schema.triggers WHERE event_object_schema = %[1]s AND event_object_table = %[2]s)
-	AND NOT EXISTS (SELECT 1 FROM information_schema.referential_constraints WHERE unique_constraint_schema = %[1]s AND referenced_table_name = %[2]s)`
+// mariadbTraits gives a row for a base table that TRUNCATE would not refuse for a reference to it: see [mariadbTable].
+const mariadbTraits = `SELECT engine = 'InnoDB',
+	(SELECT GROUP_CONCAT(DISTINCT action_timing, ' ', event_manipulation) FROM information_schema.triggers
+		WHERE event_object_schema = %[1]s AND event_object_table = %[2]s),
+	EXISTS (SELECT 1 FROM information_schema.referential_constraints WHERE constraint_schema = %[1]s AND table_name = %[2]s),
+	auto_increment, @@sql_mode NOT LIKE '%%NO_AUTO_VALUE_ON_ZERO%%', @@auto_increment_increment = 1
+	FROM information_schema.tables WHERE table_schema = %[1]s AND table_name = %[2]s AND table_type = 'BASE TABLE'
+	AND NOT (@@foreign_key_checks AND EXISTS (SELECT 1 FROM information_schema.referential_constraints
+		WHERE unique_constraint_schema = %[1]s AND referenced_table_name = %[2]s AND (constraint_schema, table_name) <> (%[1]s, %[2]s)))`
 
-// Truncate is [Conn.Truncate] before a load, of which first are the first rows, and whose first commit comes after
-// blockSize rows. Wherever the result is the same, it keeps the old rows from being lost should that block fail: it
-// deletes them in its transaction or, if they are too many for that, tries the first rows before it truncates. A
-// [*CallError] tells of those. Call [Loader.Committed] after that commit.
-func (l *Loader) Truncate(ctx context.Context, schema, name string, first []Load, blockSize int) error {
-	c := l.conn
-	if c.Dialect != mariadb() || c.transactional || l.asText || len(first) == 0 {
-		return c.Truncate(ctx, l.table)
-	}
-	deleted, err := l.spareOldRows(ctx, schema, name, first, blockSize)
-	if _, rowFailed := err.(*CallError); deleted || rowFailed || err != nil && !IsRefusal(err) { //nolint:errorlint // Insert does not wrap it
-		return err
-	}
-	return c.Truncate(ctx, l.table)
+const mariadbStoredColumns = `SELECT column_name, extra LIKE '%%auto_increment%%' FROM information_schema.columns
+	WHERE table_schema = %[1]s AND table_name = %[2]s AND extra NOT REGEXP '(VIRTUAL|STORED) GENERATED'`
+
+// mariadbTable is what decides how a table's old rows can be kept.
+type mariadbTable struct {
+	*Loader
+	schema          string
+	canUndo, refers bool
+	triggers        string   // such as BEFORE INSERT,AFTER DELETE
+	stored          []string // the columns that are not computed
+	// numbered is the AUTO_INCREMENT column, or empty. zeroAsks says that 0 asks for its next number, as a null does.
+	numbered, nextNumber  string
+	zeroAsks, countsByOne bool
 }
 
-// spareOldRows gives a [Refusal] where the user lacks a right that it needs.
-func (l *Loader) spareOldRows(ctx context.Context, schema, name string, first []Load, blockSize int) (deleted bool, err error) {
-	c := l.conn
-	hasMoreThan := func(rows int) (bool, error) {
-		found, err := c.catalogue(ctx, fmt.Sprintf("SELECT 1 FROM %s LIMIT 1 OFFSET %d", l.table, rows))
-		return len(found) > 0, err
+// mariadbEmptying tries the ways that suit the table, of which each needs rights that the user may lack.
+func mariadbEmptying(ctx context.Context, l *Loader, schema, name string, blockSize int) (commit, error) {
+	t, err := readMariaDBTable(ctx, l, schema, name)
+	if t == nil {
+		return nil, err
 	}
-	if hasRows, err := hasMoreThan(0); !hasRows {
-		return false, err
+	beyond, err := l.conn.catalogue(ctx, fmt.Sprintf("SELECT 1 FROM %s LIMIT 1 OFFSET %d", l.table, max(fewRows, blockSize)))
+	if err != nil {
+		return nil, err
+	}
+	var ways []func(context.Context) (commit, error)
+	if t.canUndo && !strings.Contains(t.triggers, "DELETE") {
+		ways = append(ways, t.deleteRows)
+	}
+	// A copy of the table has neither its triggers nor its foreign keys.
+	switch isAlike := !t.refers && !strings.Contains(t.triggers, "INSERT"); {
+	case isAlike && (len(beyond) > 0 || t.numbered != "" && (l.on == Skip || !t.countsByOne || !l.canNumber(t.numbered))):
+		ways = slices.Insert(ways, 0, t.fillCopy)
+	case isAlike, l.on == Stop && !strings.Contains(t.triggers, "BEFORE INSERT"):
+		ways = append(ways, t.fillCopy)
+	}
+	for _, way := range ways {
+		if commit, err := way(ctx); !IsRefusal(err) {
+			return commit, err
+		}
+	}
+	return nil, nil
+}
+
+// readMariaDBTable gives nil for a table that has no rows to keep, or that TRUNCATE will refuse.
+func readMariaDBTable(ctx context.Context, l *Loader, schema, name string) (*mariadbTable, error) {
+	c := l.conn
+	if rows, err := c.catalogue(ctx, "SELECT 1 FROM "+l.table+" LIMIT 1"); len(rows) == 0 {
+		return nil, err
 	}
 	tables, err := c.findNamed(ctx, schema, name)
-	if err != nil || len(tables) == 0 {
-		return false, err
+	if len(tables) == 0 {
+		return nil, err
 	}
-	plain, err := c.ask(ctx, mariadbPlainTable, tables[0])
-	if err != nil || len(plain) == 0 {
-		return false, err
+	traits, err := c.ask(ctx, mariadbTraits, tables[0])
+	if len(traits) == 0 {
+		return nil, err
 	}
-	numbered, nextNumber, zeroAsks := plain[0][0], plain[0][1], plain[0][2] == "1"
-	numbers, ok := l.newNumbering(numbered, zeroAsks)
-	if !ok {
-		return false, nil
+	r := traits[0]
+	t := &mariadbTable{
+		Loader: l, schema: tables[0].Schema, canUndo: r[0] == "1", triggers: r[1], refers: r[2] == "1",
+		nextNumber: r[3], zeroAsks: r[4] == "1", countsByOne: r[5] == "1",
 	}
-	tooMany, err := hasMoreThan(max(fewRows, blockSize))
+	columns, err := c.ask(ctx, mariadbStoredColumns, tables[0])
 	if err != nil {
-		return false, err
-	} else if tooMany {
-		return false, l.try(ctx, numbers, first)
+		return nil, err
 	}
-	if numbered != "" {
-		// This changes nothing, and shows that the user may set the counter back later.
-		if _, err := c.Run(ctx, "ALTER TABLE "+l.table+" AUTO_INCREMENT = "+nextNumber); err != nil {
-			return false, err
-		}
-		if numbers.loader, err = c.NewLoader(ctx, l.table, numbers.columns, numbers.fields, l.on); err != nil {
-			return false, err
+	for _, column := range columns {
+		if t.stored = append(t.stored, column[0]); column[1] == "1" {
+			t.numbered = column[0]
 		}
 	}
-	// No cascade is to reach a table that the user cannot see.
-	if _, err := c.Run(ctx, "SET STATEMENT foreign_key_checks = 0 FOR DELETE FROM "+l.table); err != nil {
-		return false, err
-	}
-	if numbered != "" {
-		l.numbers = numbers
-	}
-	return true, nil
+	return t, nil
 }
 
-// try puts rows into the table, in the place of any old ones with their keys, and undoes that.
-func (l *Loader) try(ctx context.Context, numbers *numbering, parts []Load) (err error) {
-	c := l.conn
-	if l.on == Skip { // no row can fail the load
-		return nil
-	}
-	if _, err := c.Run(ctx, "DELETE FROM "+l.table+" LIMIT 0"); err != nil { // REPLACE needs that right too
-		return err
-	}
-	replace := "REPLACE" + strings.TrimPrefix(c.InsertSQL(l.table, numbers.columns), "INSERT")
-	trial := &Loader{conn: c, table: l.table, columns: numbers.columns, insert: c.Prepare(replace, numbers.fields)}
-	if numbers.loader, err = trial.findBulkPath(ctx); err != nil {
-		return err
-	}
-	if _, err := numbers.insert(ctx, parts); err != nil {
-		return err
-	}
-	if err := c.End(ctx, false); err != nil {
-		return err
-	}
-	return c.Begin(ctx)
-}
-
-// Committed ends what [Loader.Truncate] began.
-func (l *Loader) Committed(ctx context.Context) error {
-	if l.numbers == nil {
-		return nil
-	}
-	l.numbers = nil
-	_, err := l.conn.Run(ctx, "ALTER TABLE "+l.table+" AUTO_INCREMENT = 1") // the server goes on from the greatest
-	return err
-}
-
-// numbering gives rows the numbers that they would get after a TRUNCATE. The table's own counter can be set back only
-// once the old rows are gone for good.
-type numbering struct {
-	columns  []string
-	fields   row.Fields
-	loader   *Loader // of those
-	at       int     // the numbered column's place among them, or -1 if there is none
-	zeroAsks bool    // for a number, as a null does
-	last     int64
-}
-
-// newNumbering is false where the server's numbers cannot be foreseen. column is empty if the table numbers no rows.
-func (l *Loader) newNumbering(column string, zeroAsks bool) (*numbering, bool) {
-	n := &numbering{columns: l.columns, fields: l.insert.fields, at: -1, zeroAsks: zeroAsks}
-	if column == "" {
-		return n, true
-	}
-	if n.at = slices.IndexFunc(l.columns, func(name string) bool { return strings.EqualFold(l.conn.Unquoted(name), column) }); n.at < 0 {
-		n.at, n.columns = len(l.columns), append(slices.Clone(l.columns), l.conn.Dialect.QuoteExactly(column))
-		n.fields = n.fields.With(row.NewField(column, row.Integer))
-	}
-	return n, n.fields[n.at].Type == row.Integer && l.on == Stop // some refused rows use up a number
-}
-
-func (n *numbering) insert(ctx context.Context, parts []Load) (row.Faults, error) {
-	numbered := make([]Load, len(parts))
-	for k, part := range parts {
-		numbered[k] = n.loader.Format(n.fill(part.Batch))
-	}
-	return n.loader.Insert(ctx, numbered)
-}
-
-func (n *numbering) fill(b row.Batch) row.Batch {
-	if n.at < 0 {
-		return b
-	}
-	numbers, isGiven := make([]int64, b.Len), n.at < len(b.Columns)
-	for i := range numbers {
-		numbers[i] = n.last + 1
-		if isGiven && !b.Columns[n.at].IsNull(i) {
-			if given := b.Columns[n.at].Ints()[i]; given != 0 || !n.zeroAsks {
-				numbers[i] = given
-			}
+// deleteRows deletes the old rows within the block.
+func (t *mariadbTable) deleteRows(ctx context.Context) (commit, error) {
+	c, setCounter := t.conn, "ALTER TABLE "+t.table+" AUTO_INCREMENT = "
+	if t.numbered != "" { // this changes nothing, and shows that the user may set the counter back later
+		if _, err := c.Run(ctx, setCounter+t.nextNumber); err != nil {
+			return nil, err
 		}
-		n.last = max(n.last, numbers[i])
 	}
-	b.Columns = slices.Concat(b.Columns[:n.at], []*row.Vector{row.Ints(row.Integer, numbers, nil)}, b.Columns[min(n.at+1, len(b.Columns)):])
-	return b
+	// As with TRUNCATE, no cascade is to reach another table.
+	if _, err := c.Run(ctx, "SET STATEMENT foreign_key_checks = 0 FOR DELETE FROM "+t.table); err != nil || t.numbered == "" {
+		return c.Commit, err
+	}
+	if t.countsByOne && t.canNumber(t.numbered) {
+		if err := t.startNumbering(ctx, t.numbered, t.zeroAsks); err != nil {
+			return nil, fatal(err)
+		}
+	}
+	return func(ctx context.Context) error {
+		t.numbers = nil
+		err := c.Commit(ctx)
+		if err == nil {
+			_, err = c.Run(ctx, setCounter+"1") // the server goes on from the greatest
+		}
+		return err
+	}, nil
+}
+
+// fillCopy has the block go into a temporary copy of the table, which hides it from this session by having its name.
+// The commit is then one statement that truncates the table and moves the rows, and which the server runs to its end
+// whatever becomes of its client.
+func (t *mariadbTable) fillCopy(ctx context.Context) (commit, error) {
+	c := t.conn
+	first, aside := c.ExactName(Object{Schema: t.schema, Name: "gooseneck_copy"}), c.ExactName(Object{Schema: t.schema, Name: "gooseneck_block"})
+	rename := func(from, to string) string { return "ALTER TABLE " + from + " RENAME " + to }
+	// The detour shows that the user may give the copy that name again later.
+	if _, err := c.Run(ctx, compound("CREATE TEMPORARY TABLE "+first+" LIKE "+t.table, rename(first, aside), rename(aside, t.table))); err != nil {
+		return nil, err
+	}
+	columns := c.Dialect.ExactList(t.stored)
+	replace := compound(rename(t.table, aside), c.TruncateSQL(t.table),
+		"INSERT INTO "+t.table+" ("+columns+") SELECT "+columns+" FROM "+aside+" USE INDEX ()", "COMMIT", "DROP TEMPORARY TABLE "+aside)
+	return func(ctx context.Context) error {
+		// The wire's own script would have the server stop when ctx ends.
+		if err := c.use(ctx, func() error {
+			_, err := c.wire.(*mysqlWire).sqlWire.script(ctx, replace)
+			return fatal(err)
+		}); err != nil {
+			return err
+		}
+		return c.Commit(ctx)
+	}, nil
+}
+
+func compound(statements ...string) string {
+	return "BEGIN NOT ATOMIC " + strings.Join(statements, "; ") + "; END"
 }

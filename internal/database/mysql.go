@@ -28,6 +28,7 @@ var mysqlDialect = sync.OnceValue(func() *Dialect {
 
 var mariadb = sync.OnceValue(func() *Dialect {
 	d := mysqlFamily("MariaDB")
+	d.empty = mariadbEmptying
 	d.nextValue = func(name string) string { return "SELECT NEXT VALUE FOR " + name }
 	return d
 })

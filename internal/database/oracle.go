@@ -26,7 +26,7 @@ var oracle = sync.OnceValue(func() *Dialect {
 		},
 		syntax: syntax{hashInNames: true, qStrings: true, mark: ":"}, quotes: `""`, fold: strings.ToUpper,
 		reserved: sync.OnceValue(func() map[string]bool { return wordSet(oracleWords) }),
-		truncate: "TRUNCATE TABLE %s", call: callWithoutOut("BEGIN %s(%s); END;", "SELECT %s(%s) FROM DUAL"),
+		truncate: "TRUNCATE TABLE %s", empty: oracleEmptying, call: callWithoutOut("BEGIN %s(%s); END;", "SELECT %s(%s) FROM DUAL"),
 		nextValue: func(name string) string { return "SELECT " + name + ".nextval FROM DUAL" },
 		returning: func(insert, key string) string {
 			if key == "" {

@@ -28,7 +28,7 @@ var postgres = sync.OnceValue(func() *Dialect {
 var redshift = sync.OnceValue(func() *Dialect {
 	d := postgresFamily("Redshift", "5439")
 	d.returning = func(string, string) string { return "" }
-	d.bulk, d.noSavepoints = redshiftBulk, true
+	d.bulk, d.noSavepoints, d.emptiesByDelete = redshiftBulk, true, true
 	d.schema, d.lock = redshiftSchema(), "LOCK TABLE %s"
 	return d
 })

@@ -29,7 +29,7 @@ var vertica = sync.OnceValue(func() *Dialect {
 		},
 		syntax: syntax{dollarQuotes: true}, quotes: `""`,
 		reserved: sync.OnceValue(func() map[string]bool { return wordSet(postgresWords + " " + verticaWords) }),
-		truncate: "TRUNCATE TABLE %s", call: callWithoutOut("CALL %s(%s)", "SELECT %s(%s)"),
+		truncate: "TRUNCATE TABLE %s", emptiesByDelete: true, call: callWithoutOut("CALL %s(%s)", "SELECT %s(%s)"),
 		nextValue: func(name string) string { return "SELECT nextval(" + sqlString(name) + ")" },
 		returning: func(string, string) string { return "" },
 		bulk:      func(_ context.Context, l *Loader) (*bulkPath, error) { return verticaPath(l, VerticaCopy{}), nil },

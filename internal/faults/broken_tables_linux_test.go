@@ -57,6 +57,24 @@ func TestKillLeavesTheOldRows(t *testing.T) {
 	})
 }
 
+// MariaDB's TRUNCATE cannot be undone, and these tables rule out a quick DELETE.
+func TestKillLeavesTheOldRowsOfAnyTableOfMariaDB(t *testing.T) {
+	t.Parallel()
+	for name, change := range map[string]string{
+		"large":    "INSERT INTO t (id) SELECT seq + 100000 FROM seq_1_to_50001",
+		"triggers": "CREATE TRIGGER d AFTER DELETE ON t FOR EACH ROW SET @n = 1; CREATE TRIGGER i BEFORE INSERT ON t FOR EACH ROW SET @n = 2",
+		"MyISAM":   "ALTER TABLE t ENGINE = MyISAM",
+	} {
+		t.Run(name, func(t *testing.T) {
+			p, db := newProject(t), dbtest.New(t, dbtest.MariaDB)
+			db.Exec(t, makeTable+";"+change)
+			hops, steps := stalling("Ready")
+			write := db.XML() + step("Ready", "Dummy") + step("Write", "TableOutput", tags("connection=db|table=t|truncate=Y|commit=10000"))
+			keepsTable(p, db, func() { p.run(ktr(hops+">Write", steps, write), "-batchsize=50").killAt("stalled") })
+		})
+	}
+}
+
 func TestDroppedConnectionOrFullDiskLeavesTheOldRows(t *testing.T) {
 	eachTableWriter(t, func(p *project, db *dbtest.DB, kind string, w tableWriter) {
 		if db.Engine != dbtest.SQLite {

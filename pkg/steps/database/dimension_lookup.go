@@ -137,7 +137,6 @@ func (d *dimension) each(use func(b row.Batch) error) error {
 		}
 		first := bad.FirstOfEachRow()[0]
 		if dated = dated.Slice(0, first.Row); dated.Len > 0 {
-			dated.Start = b.Start
 			if err := use(dated); err != nil {
 				return err
 			}

@@ -113,7 +113,6 @@ func (w *keyedWriter) operator(ordersOf orders) engine.Operator {
 				// The rows before one that has no orders are still written.
 				asked, tables, failure := ordersOf(b)
 				sound := b.Slice(0, len(asked))
-				sound.Start = b.Start
 				err := pace.each(sound, func(part row.Batch) (int, error) {
 					start := int(part.Start - b.Start)
 					return w.round(part, asked[start:], tables.Slice(start, start+part.Len))
@@ -332,7 +331,6 @@ func (w *keyedWriter) round(b row.Batch, asked []action, names *row.Vector) (int
 	w.task.Counters.Output.Add(counts[doInsert])
 	w.task.Counters.Updated.Add(counts[doUpdate] + counts[doDelete]) // as Kettle counts them
 	done := b.Slice(0, len(plan.found))
-	done.Start = b.Start
 	image := done
 	if w.flagsFound {
 		image = done.With(row.Ints(row.Boolean, plan.found, nil))

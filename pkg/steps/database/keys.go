@@ -114,7 +114,6 @@ func (r *rounds) each(b row.Batch, round func(part row.Batch) (done int, err err
 			end = min(end, start+r.length)
 		}
 		part := b.Slice(start, end)
-		part.Start = b.Start + int64(start)
 		done, err := round(part)
 		if err != nil {
 			return err

@@ -50,6 +50,7 @@ func (s *TableOutput) Plan(p *trans.Planner) (engine.Operator, error) {
 		db: db, in: in, table: db.Table(s.Schema, s.Table), commit: s.Commit,
 		rejects: p.HasErrorHop() || p.SurvivesBadRows() && !s.IgnoreErrors, on: database.OnRefusal(p.SurvivesBadRows() || s.IgnoreErrors),
 	}
+	w.isFollowed = len(p.NextSteps()) > 0
 	w.holdsRows = s.Batches && s.Commit > 0 && !db.Transactional()
 	p.ErrorCode("TOP001")
 	p.KeepsOrder()

@@ -31,7 +31,8 @@ type tableWriter struct {
 	newLoader func(context.Context) (*database.Loader, error)
 	// rejects says that a refused row is a bad row, and is not passed on.
 	// holdsRows says that rows go on only once they are committed, and so need not be inserted before.
-	rejects, holdsRows bool
+	// isFollowed says that there is a step to go on to.
+	rejects, holdsRows, isFollowed bool
 	// gathers, if set, is how many bytes of rows wait for each load, in a database that suffers from small ones.
 	gathers int
 	// truncation is set until this copy has committed it, and truncates until it has been done.
@@ -76,9 +77,7 @@ func (w *tableWriter) run(t *engine.Task, work func(ctx context.Context) error) 
 	if err != nil {
 		return err
 	}
-	if err := w.committed(ctx); err != nil {
-		return err
-	}
+	w.committed()
 	return w.uncommitted.Drain(t.Send)
 }
 
@@ -145,10 +144,9 @@ func (w *tableWriter) add(ctx context.Context, b row.Batch, load database.Load, 
 	for start := 0; start < b.Len; {
 		end := start + min(b.Len-start, w.blocks.Room()-w.rows)
 		part := b.Slice(start, end)
-		part.Start = b.Start + int64(start)
 		w.pending, w.loads = append(w.pending, part), append(w.loads, load.Slice(start, end))
 		w.rows, w.bytes = w.rows+part.Len, w.bytes+w.loads[len(w.loads)-1].Size()
-		if start = end; w.rows == w.blocks.Room() || w.bytes >= max(mostPending, w.gathers) || !w.holdsRows && w.gathers == 0 {
+		if start = end; w.rows == w.blocks.Room() || w.bytes >= max(mostPending, w.gathers) || !w.holdsRows && w.gathers == 0 && !w.awaitsBlock() {
 			if err := w.insert(ctx, out); err != nil {
 				return err
 			}
@@ -162,7 +160,7 @@ func (w *tableWriter) insert(ctx context.Context, out *engine.Output) error {
 	pending, loads, rows := w.pending, w.loads, w.rows
 	w.pending, w.loads, w.rows, w.bytes = nil, nil, 0, 0
 	var skipped row.Faults
-	err := w.truncate(ctx, loads)
+	err := w.truncate(ctx, rows > 0)
 	if err == nil && rows > 0 {
 		skipped, err = w.loader.Insert(ctx, loads)
 	}
@@ -210,7 +208,7 @@ func (w *tableWriter) passOn(b, image row.Batch, bad row.Faults, out *engine.Out
 		}
 	}
 	w.task.Counters.Output.Add(int64(image.Len))
-	if w.holdsRows && image.Len > 0 {
+	if (w.holdsRows || w.keepsOldRows() && w.isFollowed) && image.Len > 0 {
 		return w.uncommitted.Append(image)
 	}
 	return out.Send(image)
@@ -219,62 +217,68 @@ func (w *tableWriter) passOn(b, image row.Batch, bad row.Faults, out *engine.Out
 // count adds rows to the open block and, if that commits it, lets its rows go on.
 func (w *tableWriter) count(ctx context.Context, rows int, out *engine.Output) error {
 	full := rows == w.blocks.Room()
-	if err := w.blocks.Add(ctx, rows); err != nil || !full {
+	err := w.blocks.Add(ctx, rows)
+	if err == nil && !full && w.isInTheWay() {
+		full, err = true, w.blocks.Commit(ctx)
+	}
+	if err != nil || !full {
 		return err
 	}
-	if err := w.committed(ctx); err != nil {
-		return err
-	}
+	w.committed()
 	return w.uncommitted.Drain(out.Send)
 }
 
 // insertEach writes rows that each name their table, or need their generated keys.
 func (w *tableWriter) insertEach(t *engine.Task, schema string, tableOf trans.Kernel, keyed bool) error {
-	inserts := map[string]*database.Statement{}
-	insertInto := func(name string) *database.Statement {
-		if inserts[name] == nil {
-			table := w.table
-			if tableOf != nil {
-				table = w.db.Table(schema, name)
-			}
-			inserts[strings.Clone(name)] = w.db.PrepareInsert(table, w.written.columns, w.written.fields.Fields(), keyed, "")
-		}
-		return inserts[name]
+	callsOf := w.callsByTable(schema, tableOf, keyed)
+	if tableOf == nil {
+		w.loader = w.db.NewKeyLoader(w.table, w.written.columns, w.written.fields.Fields(), w.on)
+		callsOf = func(b row.Batch) ([]database.Call, error) { return w.loader.Calls(w.written.fields.In(b)), nil }
 	}
 	return w.run(t, func(ctx context.Context) error {
-		err := w.in.Each(func(b row.Batch) error {
-			var bad row.Faults
-			names := row.Repeat(row.String, row.Text(w.table), b.Len)
-			if tableOf != nil {
-				names = tableOf(b, &bad)
-			}
-			calls, params := make([]database.Call, b.Len), w.written.fields.In(b).Columns
-			for i := range calls {
-				if calls[i] = (database.Call{Statement: insertInto(names.Text(i)), Params: params, Row: i}); names.Text(i) == "" {
-					bad.Add(i, "", errors.New("the name of its table is empty"))
-				}
-			}
-			if len(bad) > 0 {
-				return engine.RowError(b, bad.First())
-			}
-			return w.exec(ctx, b, calls, keyed)
-		})
-		if err != nil {
+		if err := w.in.Each(func(b row.Batch) error { return w.exec(ctx, b, callsOf, keyed) }); err != nil {
 			return err
 		}
-		return w.truncate(ctx, nil)
+		return w.truncate(ctx, false)
 	})
 }
 
-func (w *tableWriter) exec(ctx context.Context, b row.Batch, calls []database.Call, keyed bool) error {
+// inserts gives the insert of each row.
+type inserts func(b row.Batch) ([]database.Call, error)
+
+func (w *tableWriter) callsByTable(schema string, tableOf trans.Kernel, keyed bool) inserts {
+	statements := map[string]*database.Statement{}
+	return func(b row.Batch) ([]database.Call, error) {
+		var bad row.Faults
+		names, calls, params := tableOf(b, &bad), make([]database.Call, b.Len), w.written.fields.In(b).Columns
+		for i := range calls {
+			name := names.Text(i)
+			if name == "" {
+				bad.Add(i, "", errors.New("the name of its table is empty"))
+			} else if statements[name] == nil {
+				statements[strings.Clone(name)] = w.db.PrepareInsert(w.db.Table(schema, name), w.written.columns, w.written.fields.Fields(), keyed, "")
+			}
+			calls[i] = database.Call{Statement: statements[name], Params: params, Row: i}
+		}
+		if len(bad) > 0 {
+			return nil, engine.RowError(b, bad.First())
+		}
+		return calls, nil
+	}
+}
+
+func (w *tableWriter) exec(ctx context.Context, b row.Batch, callsOf inserts, keyed bool) error {
 	for start := 0; start < b.Len; {
 		end := start + min(b.Len-start, w.blocks.Room())
 		part := b.Slice(start, end)
-		part.Start = b.Start + int64(start)
-		if err := cmp.Or(w.truncate(ctx, nil), w.db.Begin(ctx)); err != nil {
+		if err := cmp.Or(w.truncate(ctx, true), w.db.Begin(ctx)); err != nil {
 			return err
 		}
-		outcomes, err := w.db.Exec(ctx, calls[start:end], w.on)
+		calls, err := callsOf(part)
+		if err != nil {
+			return err
+		}
+		outcomes, err := w.db.Exec(ctx, calls, w.on)
 		if err != nil {
 			return dbstep.AtRow(part, err)
 		}

@@ -3,7 +3,6 @@ package database
 import (
 	"context"
 
-	"github.com/gooseneck/gooseneck/internal/database"
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
@@ -34,32 +33,31 @@ func (w *tableWriter) planTruncate(p *trans.Planner, schema, name string) {
 }
 
 // truncate empties the table, once. It waits for the first rows, so that a source that fails at once costs nothing.
-func (w *tableWriter) truncate(ctx context.Context, first []database.Load) error {
+func (w *tableWriter) truncate(ctx context.Context, rowsCome bool) error {
 	if !w.truncates {
 		return nil
 	}
-	w.truncates = false
-	if err := w.db.Begin(ctx); err != nil {
-		return err
-	}
-	// Another step would see old rows that are deleted and not committed, or wait for their locks.
-	if w.loader == nil || w.db.SharesTable(w.truncation.name) {
+	if w.truncates = false; !rowsCome {
 		return w.db.Truncate(ctx, w.table)
 	}
-	return w.loader.Truncate(ctx, w.truncation.schema, w.truncation.name, first, w.blocks.Room())
+	return w.blocks.Truncate(ctx, w.loader, w.truncation.schema, w.truncation.name)
 }
 
+// keepsOldRows reports whether other sessions may still see the old rows, or write among them, until the next commit.
+func (w *tableWriter) keepsOldRows() bool { return w.truncation != nil && w.db.TruncateCommits() }
+
+// isInTheWay reports whether another step may be among those sessions. The first rows are then committed at once.
+func (w *tableWriter) isInTheWay() bool {
+	return w.keepsOldRows() && w.db.SharesTable(w.truncation.name)
+}
+
+// awaitsBlock reports whether rows are gathered before the table is emptied, since it may be that this cannot be undone.
+func (w *tableWriter) awaitsBlock() bool { return w.truncates && w.keepsOldRows() && !w.isInTheWay() }
+
 // committed is called after each commit.
-func (w *tableWriter) committed(ctx context.Context) error {
-	if w.truncation == nil {
-		return nil
+func (w *tableWriter) committed() {
+	if w.truncation != nil {
+		close(w.truncation.committed)
+		w.truncation = nil
 	}
-	if w.loader != nil {
-		if err := w.loader.Committed(ctx); err != nil {
-			return err
-		}
-	}
-	close(w.truncation.committed)
-	w.truncation = nil
-	return nil
 }

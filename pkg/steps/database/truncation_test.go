@@ -21,51 +21,86 @@ func TestTruncateOnMariaDB(t *testing.T) {
 		few      = "INSERT INTO t SELECT seq, 9 FROM seq_1_to_50;"
 		many     = "INSERT INTO t SELECT seq, 9 FROM seq_1_to_50001;"
 		log      = "CREATE TABLE u (id int PRIMARY KEY); INSERT INTO u VALUES (9);"
-		both     = "SELECT seq + 0 AS id, @ AS n FROM seq_1_to_9"
-		onlyN    = "SELECT @ AS n FROM seq_1_to_9"
+		refers   = "ALTER TABLE t ADD FOREIGN KEY (n) REFERENCES u (id);"
+		audit    = "CREATE TABLE log (id int AUTO_INCREMENT PRIMARY KEY, n int); CREATE TRIGGER i AFTER INSERT ON t FOR EACH ROW INSERT INTO log (n) VALUES (NEW.n);"
+		onDelete = "CREATE TRIGGER d AFTER DELETE ON t FOR EACH ROW DELETE FROM u;"
+		both     = "SELECT seq + 0 AS id, 9 * SIGN(@) AS n FROM seq_1_to_9"
+		onlyN    = "SELECT 9 * SIGN(@) AS n FROM seq_1_to_9"
+		given    = "SELECT CAST(ELT(seq, 4, NULL, 0, -3, 20, NULL, 7, 30, 8) AS SIGNED) AS id, 9 * SIGN(@) AS n FROM seq_1_to_9"
+		repeated = "SELECT seq DIV 2 + 1 AS n FROM seq_1_to_8"
+		keys     = "|return_keys=Y|return_field=k"
 	)
 	db := dbtest.New(t, dbtest.MariaDB)
-	for name, c := range map[string]struct {
-		table, rows, settings string
-		losesRows             bool
-	}{
-		"plain":            {table: plain + few, rows: both},
-		"numbered":         {table: numbered + few, rows: onlyN},
-		"given numbers":    {table: numbered + few, rows: "SELECT CAST(ELT(seq, 4, NULL, 0, -3, 20, NULL, 7, 30, 8) AS SIGNED) AS id, @ AS n FROM seq_1_to_9"},
-		"many rows":        {table: numbered + many, rows: onlyN},
-		"with a reference": {table: log + numbered + few + "ALTER TABLE t ADD FOREIGN KEY (n) REFERENCES u (id)", rows: "SELECT 9 * SIGN(@) AS n FROM seq_1_to_9"},
-		"with a trigger":   {table: log + plain + few + "CREATE TRIGGER g AFTER DELETE ON t FOR EACH ROW DELETE FROM u", rows: both, losesRows: true},
-		"skipping rows":    {table: numbered + few + "UPDATE t SET n = id; ALTER TABLE t ADD UNIQUE (n)", rows: "SELECT seq DIV 2 + 1 AS n FROM seq_1_to_9", settings: "|ignore_errors=Y"},
+	for name, c := range map[string]struct{ table, rows, settings string }{
+		"plain":                   {table: plain + few, rows: both},
+		"numbered":                {table: numbered + few, rows: onlyN},
+		"given numbers":           {table: numbered + few, rows: given},
+		"numbers as text":         {table: numbered + few, rows: "SELECT IF(seq = 2, '7', NULL) AS id, @ AS n FROM seq_1_to_9"},
+		"returned numbers":        {table: numbered + few, rows: onlyN, settings: keys},
+		"many rows":               {table: numbered + many + "ALTER TABLE t ADD g int AS (n + 1), ADD h int INVISIBLE DEFAULT 3", rows: given},
+		"many, in one block":      {table: numbered + many, rows: onlyN, settings: "|commit=0"},
+		"many, with a reference":  {table: numbered + many + refers, rows: onlyN, settings: keys},
+		"many, in partitions":     {table: plain + many + "ALTER TABLE t PARTITION BY HASH (id) PARTITIONS 2", rows: both},
+		"referring to itself":     {table: plain + few + "ALTER TABLE t ADD p int, ADD FOREIGN KEY (p) REFERENCES t (id); UPDATE t SET p = 1", rows: both},
+		"with an insert trigger":  {table: plain + few + "CREATE TRIGGER b BEFORE INSERT ON t FOR EACH ROW SET NEW.n = 2 * NEW.n", rows: both},
+		"with a delete trigger":   {table: plain + few + onDelete, rows: both},
+		"with both":               {table: numbered + few + audit + onDelete, rows: onlyN},
+		"without transactions":    {table: numbered + few + "ALTER TABLE t ENGINE = MyISAM", rows: onlyN},
+		"skipping rows":           {table: numbered + few + "UPDATE t SET n = id; ALTER TABLE t ADD UNIQUE (n)", rows: repeated, settings: "|ignore_errors=Y"},
+		"skipping for references": {table: numbered + few + refers, rows: "SELECT 9 + seq % 2 AS n FROM seq_1_to_8", settings: "|ignore_errors=Y"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			state := func() string {
-				return db.Rows(t, "SELECT count(*), group_concat(id, ':', n ORDER BY id LIMIT 20) FROM t") + "\n" +
-					db.Rows(t, "SELECT table_name, auto_increment FROM information_schema.tables WHERE table_schema = DATABASE() ORDER BY 1")
+				return db.Rows(t, "SELECT count(*), group_concat(id, ':', n ORDER BY id LIMIT 20), (SELECT sum(id) FROM u) FROM t") + "\n" +
+					db.Rows(t, "SELECT auto_increment FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 't'")
 			}
 			load := func(n string) error {
-				return reload(t, db, strings.ReplaceAll(c.rows, "@", n), "commit=6|use_batch=Y"+c.settings)
+				return reload(t, db, strings.ReplaceAll(c.rows, "@", n), strings.TrimPrefix(c.settings+"|commit=6|use_batch=Y", "|"))
 			}
-			db.Reset(t, c.table)
-			count := db.Rows(t, "SELECT count(*), sum(n) FROM t")
-			if c.settings == "" && !c.losesRows {
+			db.Reset(t, log+c.table)
+			if old := state(); strings.Contains(c.rows, "@") {
 				if err := load("IF(seq = 5, -1, 1)"); err == nil || !strings.Contains(err.Error(), "row 5") {
 					t.Fatalf("the error is %v", err)
+				} else if state() != old {
+					t.Fatalf("a failed load leaves\n%s\nof\n%s", state(), old)
 				}
-				db.Want(t, "SELECT count(*), sum(n) FROM t", count)
 			}
 			if err := load("1"); err != nil {
 				t.Fatal(err)
 			}
 			got := state()
-			if strings.Contains(c.table, log) {
-				db.Want(t, "SELECT id FROM u", "9")
-			}
+			db.Want(t, "SELECT id FROM u", "9")
 			db.Exec(t, "TRUNCATE t")
 			if err := load("1"); err != nil || got != state() {
 				t.Errorf("the table is\n%s\nwant\n%s (%v)", got, state(), err)
 			}
 		})
 	}
+	t.Run("referred to, with no checks", func(t *testing.T) {
+		db := dbtest.New(t, dbtest.MariaDB)
+		db.Exec(t, plain+many+"CREATE TABLE u (id int, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE); INSERT INTO u VALUES (9)")
+		db.Attributes["SQL_CONNECT"] = "SET foreign_key_checks = 0"
+		for _, c := range [][2]string{{"-1", "50001 | 1"}, {"1", "1 | 1"}} {
+			_ = reload(t, db, "SELECT 1 AS id, "+c[0]+" AS n", "commit=6") // the table tells
+			db.Want(t, "SELECT (SELECT count(*) FROM t), (SELECT count(*) FROM u)", c[1])
+		}
+	})
+	t.Run("with few rights", func(t *testing.T) {
+		user := *db
+		user.User, user.Password = db.Name, "few-rights"
+		db.Exec(t, "CREATE USER "+user.User+"@localhost IDENTIFIED BY 'few-rights', "+user.User+" IDENTIFIED BY 'few-rights'")
+		defer db.Exec(t, "DROP USER "+user.User+"@localhost, "+user.User)
+		for n, rights := range []string{"SELECT, INSERT, DROP ON t", "CREATE TEMPORARY TABLES ON " + db.Name + ".*", "DELETE ON t"} {
+			db.Reset(t, plain+many+"GRANT "+rights+" TO "+user.User+"@localhost, "+user.User)
+			if n == 2 && reload(t, &user, "SELECT 1 AS id, -1 AS n", "commit=6") != nil {
+				db.Want(t, "SELECT count(*) FROM t", "50001")
+			}
+			if err := reload(t, &user, "SELECT 1 AS id", "commit=6"); err != nil {
+				t.Fatalf("with %s: %v", rights, err)
+			}
+			db.Want(t, "SELECT count(*) FROM t", "1")
+		}
+	})
 	t.Run("referred to", func(t *testing.T) {
 		db.Reset(t, plain+few+"CREATE TABLE u (id int, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE); INSERT INTO u VALUES (9)")
 		if err := reload(t, db, "SELECT 1 AS id", "commit=6"); err == nil {
@@ -79,6 +114,13 @@ func TestTruncateOnMariaDB(t *testing.T) {
 			t.Fatal(err)
 		}
 		db.Want(t, "SELECT count(*) FROM t", "80000")
+	})
+	t.Run("written by a later script", func(t *testing.T) {
+		db.Reset(t, "CREATE TABLE t (id int, n int);"+many)
+		if err := reload(t, db, "SELECT 1 AS id", "commit=10", "ExecSQL|execute_each_row=Y|sql=INSERT INTO t (id) VALUES (2)"); err != nil {
+			t.Fatal(err)
+		}
+		db.Want(t, "SELECT id FROM t", "1 \n 2")
 	})
 }
 
