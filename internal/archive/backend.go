@@ -220,12 +220,7 @@ func indexZip(_ context.Context, x *index, _ files.Path) error {
 		if m.IsDir {
 			mode = fs.ModeDir
 		}
-		x.add("/"+m.Name, files.Info("", m.Size, mode, m.Modified), func() (io.ReadCloser, error) {
-			if m.file.Flags&encryptedFlag != 0 {
-				return nil, errors.New("it is encrypted, which is not supported")
-			}
-			return m.file.Open()
-		})
+		x.add("/"+m.Name, files.Info("", m.Size, mode, m.Modified), m.open)
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"path"
 	"strings"
@@ -37,6 +38,13 @@ type Member struct {
 	Modified time.Time
 
 	file *zip.File
+}
+
+func (m Member) open() (io.ReadCloser, error) {
+	if m.file.Flags&encryptedFlag != 0 {
+		return nil, errors.New("it is encrypted, which is not supported")
+	}
+	return m.file.Open()
 }
 
 // Reader is an archive that is open for unpacking. It is not safe for concurrent use.
@@ -138,23 +146,17 @@ func modified(file *zip.File) time.Time {
 
 // Extract writes a member to target, where it appears only if it is whole and its checksum is right.
 func (r *Reader) Extract(ctx context.Context, member Member, target files.Path) error {
-	if member.file.Flags&encryptedFlag != 0 {
-		return fmt.Errorf("cannot unpack %s: it is encrypted", member.Name)
-	}
-	content, err := member.file.Open()
+	content, err := member.open()
 	if err != nil {
 		return fmt.Errorf("cannot unpack %s: %w", member.Name, err)
 	}
 	defer content.Close()
-	out, err := target.Create(files.WriteOptions{})
-	if err != nil {
-		return err
-	}
-	defer out.Discard()
-	if _, err := files.Copy(ctx, out, content, r.buffer); err != nil {
-		return fmt.Errorf("cannot unpack %s: %w", member.Name, err)
-	}
-	return out.Commit()
+	return target.Write(files.WriteOptions{}, func(out io.Writer) error {
+		if _, err := files.Copy(ctx, out, content, r.buffer); err != nil {
+			return fmt.Errorf("cannot unpack %s: %w", member.Name, err)
+		}
+		return nil
+	})
 }
 
 // Close closes the archive's file.

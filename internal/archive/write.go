@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -44,27 +45,21 @@ type Options struct {
 // Write packs the sources into the archive at target, which appears whole or stays as it was. Two members of one
 // name are an error.
 func Write(ctx context.Context, target files.Path, sources []Source, options Options) error {
-	out, err := target.Create(files.WriteOptions{})
-	if err != nil {
-		return err
-	}
-	defer out.Discard()
-	w := writer{zip: zip.NewWriter(out), names: make(map[string]bool, len(sources)), buffer: make([]byte, bufferSize)}
-	w.zip.RegisterCompressor(zip.Deflate, compress.Deflater(int(options.Level)))
-	if options.Append && target.Exists() {
-		if err := w.keep(ctx, target); err != nil {
-			return err
+	return target.Write(files.WriteOptions{}, func(out io.Writer) error {
+		w := writer{zip: zip.NewWriter(out), names: make(map[string]bool, len(sources)), buffer: make([]byte, bufferSize)}
+		w.zip.RegisterCompressor(zip.Deflate, compress.Deflater(int(options.Level)))
+		if options.Append && target.Exists() {
+			if err := w.keep(ctx, target); err != nil {
+				return err
+			}
 		}
-	}
-	for _, source := range sources {
-		if err := w.add(ctx, source); err != nil {
-			return fmt.Errorf("cannot add %s to %s: %w", source.Path, target, err)
+		for _, source := range sources {
+			if err := w.add(ctx, source); err != nil {
+				return fmt.Errorf("cannot add %s to %s: %w", source.Path, target, err)
+			}
 		}
-	}
-	if err := w.zip.Close(); err != nil {
-		return err
-	}
-	return out.Commit()
+		return w.zip.Close()
+	})
 }
 
 type writer struct {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gooseneck/gooseneck/internal/javaregex"
 	"github.com/gooseneck/gooseneck/pkg/files"
 )
 
@@ -116,7 +115,7 @@ func (l *Listing) note(ifRequired *[]Absent, line Line, path files.Path, err err
 }
 
 func (l *Listing) addFolder(ctx context.Context, folder files.Path, kind Kind, line Line) error {
-	wanted, err := line.filter()
+	wanted, err := NewFilter(line.Mask, line.Exclude)
 	if err != nil {
 		return err
 	}
@@ -131,7 +130,7 @@ func (l *Listing) addFolder(ctx context.Context, folder files.Path, kind Kind, l
 		if kind == Files && entry.IsDir || kind == Folders && !entry.IsDir || entry.IsLink && !entry.Path.Exists() {
 			continue
 		}
-		if ok, err := wanted(entry.Path.Base()); err != nil {
+		if ok, err := wanted.Takes(entry.Path.Base()); err != nil {
 			return err
 		} else if ok {
 			l.Paths = append(l.Paths, entry.Path)
@@ -151,37 +150,17 @@ func (line Line) noMatch(folder files.Path) error {
 	return fmt.Errorf("nothing in the folder %s matches %s", folder, line.Mask)
 }
 
-func (line Line) filter() (func(name string) (bool, error), error) {
-	include, err := CompileMask(line.Mask)
-	if err != nil {
-		return nil, err
-	}
-	exclude, err := CompileMask(line.Exclude)
-	if err != nil {
-		return nil, err
-	}
-	return func(name string) (bool, error) {
-		if include != nil {
-			if ok, err := include.Matches(name); !ok || err != nil {
-				return false, err
-			}
-		}
-		if exclude == nil {
-			return true, nil
-		}
-		excluded, err := exclude.Matches(name)
-		return !excluded, err
-	}, nil
+// Under gives path itself or, if it is a folder, all the files in it and its subfolders.
+func Under(ctx context.Context, path files.Path) ([]files.Path, error) {
+	return In(ctx, path, Line{Subfolders: true})
 }
 
-// CompileMask compiles a wildcard for the names of files, and gives nil for an empty one.
-func CompileMask(mask string) (*javaregex.Regexp, error) {
-	if mask == "" {
-		return nil, nil //nolint:nilnil // no mask
+// In gives path itself or, if it is a folder, the files in it that a line with no name takes.
+func In(ctx context.Context, path files.Path, line Line) ([]files.Path, error) {
+	if !path.IsDir() {
+		return []files.Path{path}, nil
 	}
-	re, err := javaregex.Compile(mask, 0)
-	if err != nil {
-		return nil, fmt.Errorf(`the wildcard %s is not a regular expression, such as .*\.csv: %w`, mask, err)
-	}
-	return re, nil
+	var l Listing
+	err := l.addFolder(ctx, path, Files, line)
+	return l.Paths, err
 }

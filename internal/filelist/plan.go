@@ -16,7 +16,7 @@ func (s *Settings) AtStart(p *trans.Planner, kind Kind, strict bool) *Listing {
 	listing, lines := &Listing{}, s.Lines()
 	for _, line := range lines {
 		p.Path(line.Name)
-		_, err := line.filter()
+		_, err := NewFilter(line.Mask, line.Exclude)
 		p.Fail(trans.StartError(err))
 	}
 	list := func(ctx context.Context) (err error) {
@@ -80,14 +80,4 @@ func (n Named) resolve(name string) (files.Path, error) {
 		return files.Path{}, err
 	}
 	return n.planner.Env.Files.Resolve(name)
-}
-
-// Under gives path itself or, if it is a folder, all the files in it and its subfolders.
-func Under(ctx context.Context, path files.Path) ([]files.Path, error) {
-	if !path.IsDir() {
-		return []files.Path{path}, nil
-	}
-	var l Listing
-	err := l.addFolder(ctx, path, Files, Line{Subfolders: true})
-	return l.Paths, err
 }

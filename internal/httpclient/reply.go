@@ -49,7 +49,7 @@ func (r *Reply) Close() {
 // StatusError gives the status as an error.
 func (r *Reply) StatusError() error {
 	if asked := r.Header.Get("WWW-Authenticate"); asked != "" && r.Status == http.StatusUnauthorized {
-		return fmt.Errorf("%s: the server answered %s and asks for %q: check the login, which can be Basic or Digest",
+		return fmt.Errorf("%s: the server answered %s and asks for %q: check the login, which can be Basic, Digest or NTLM",
 			r.what, r.response.Status, asked)
 	}
 	return fmt.Errorf("%s: the server answered %s", r.what, r.response.Status)

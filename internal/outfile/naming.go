@@ -1,4 +1,4 @@
-// Package outfile names the files that a writing step makes.
+// Package outfile names the files that steps and job entries write, and sees to their folders.
 package outfile
 
 import (
@@ -63,25 +63,33 @@ func (n *Naming) Namer(p *trans.Planner) Namer {
 }
 
 func (n *Naming) stamp(p *trans.Planner) string {
-	f := row.NewField("date_time_format", row.Date)
+	mask := ""
 	if n.AddDate {
-		f.Mask += "_yyyyMMdd"
+		mask += "_yyyyMMdd"
 	}
 	if n.AddTime {
-		f.Mask += "_HHmmss"
+		mask += "_HHmmss"
 	}
 	if n.OwnStamp && n.StampMask != "" {
-		f.Mask = n.StampMask
+		mask = n.StampMask
 	}
-	if f.Mask == "" {
+	if mask == "" {
 		return ""
 	}
-	format, err := p.Rules.Formatter(f)
+	now, err := Now(p.Rules, mask)
+	p.Fail(err)
+	return now
+}
+
+// Now gives the present time under a date mask, for the name of a file.
+func Now(rules *row.Rules, mask string) (string, error) {
+	f := row.NewField("date_time_format", row.Date)
+	f.Mask = mask
+	format, err := rules.Formatter(f)
 	if err != nil {
-		p.Fail(fmt.Errorf("the date in the file's name: %w", err))
-		return ""
+		return "", fmt.Errorf("the date in the file's name: %w", err)
 	}
-	return string(format(nil, row.Repeat(row.Date, row.Time(time.Now()), 1), 0))
+	return string(format(nil, row.Repeat(row.Date, row.Time(time.Now()), 1), 0)), nil
 }
 
 // Path gives the file for a name, which is the step's own or comes from a field. part counts from 0, or is [Unsplit].

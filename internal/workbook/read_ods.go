@@ -103,7 +103,7 @@ func (o *odsReader) readTable(s *scanner, use RowFunc) (err error) {
 			return err
 		}
 		if len(cells) > 0 && end > mostRows {
-			return fmt.Errorf("it has more than the limit of %d rows", mostRows)
+			return errTooManyRows
 		}
 		// A sheet ends with about a million empty rows, which are not part of its content.
 		for ; len(cells) > 0 && index < end; index++ {

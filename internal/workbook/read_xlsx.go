@@ -159,7 +159,9 @@ func (x *xlsxReader) Rows(sheet int, use RowFunc) error {
 					break
 				}
 			}
-			if index <= previous || index >= mostRows {
+			if index >= mostRows {
+				return errTooManyRows
+			} else if index <= previous {
 				return fmt.Errorf("the file is damaged: row %d follows row %d", index+1, previous+1)
 			}
 			if cells, err = x.readRow(s, index, cells[:0]); err != nil || s.err != nil {

@@ -24,6 +24,8 @@ const (
 	mostColumns = 1 << 14
 )
 
+var errTooManyRows = fmt.Errorf("it has more than the limit of %d rows", mostRows)
+
 // Kind says what a cell holds.
 type Kind uint8
 

@@ -3,6 +3,7 @@ package files
 import (
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -50,6 +51,27 @@ func (p Path) Create(options WriteOptions) (*Output, error) {
 		return nil, err
 	}
 	return out, nil
+}
+
+// Write gives the file what fill writes, unless that fails.
+func (p Path) Write(options WriteOptions, fill func(io.Writer) error) error {
+	out, err := p.Create(options)
+	if err != nil {
+		return err
+	}
+	defer out.Discard()
+	if err := fill(out); err != nil {
+		return err
+	}
+	return out.Commit()
+}
+
+// WriteAll is [Path.Write] for content that is in memory.
+func (p Path) WriteAll(options WriteOptions, content []byte) error {
+	return p.Write(options, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
 }
 
 // prepare follows links to the file that will be written, and checks that it can be.

@@ -44,20 +44,6 @@ func (p Path) get(ctx context.Context, w io.Writer) error {
 	return backend.Get(ctx, p.name, w)
 }
 
-func (p Path) stat() (fs.FileInfo, error) {
-	if p.held != nil {
-		return p.held.stat(p.Base()), nil
-	}
-	if p.mount == nil {
-		return os.Stat(p.name)
-	}
-	backend, err := p.mount.reader()
-	if err != nil {
-		return nil, err
-	}
-	return backend.Stat(p.mount.context(), p.name)
-}
-
 func (p Path) listRemote() ([]Entry, error) {
 	backend, err := p.mount.reader()
 	if err != nil {

@@ -1,5 +1,3 @@
-// Package files is the one way by which steps and job entries reach files. It reads names as Kettle's
-// users write them, and makes output appear whole or not at all.
 package files
 
 import (

@@ -153,3 +153,13 @@ func TestCopyAndMove(t *testing.T) {
 		t.Error("read past the limit")
 	}
 }
+
+func TestALinkMovedOntoItsFileLeavesTheFile(t *testing.T) {
+	folder := tempFolder(t)
+	put(t, folder.Join("file"), "only copy")
+	must(t, os.Symlink("file", folder.Join("link").String()))
+	must(t, folder.Join("link").Rename(t.Context(), folder.Join("file")))
+	if content, err := folder.Join("file").ReadAll(100); string(content) != "only copy" {
+		t.Errorf("got %q, %v", content, err)
+	}
+}

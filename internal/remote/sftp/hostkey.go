@@ -45,12 +45,8 @@ func remember(file, host string, key ssh.PublicKey) error {
 	if err != nil {
 		return err
 	}
-	out, err := path.Create(files.WriteOptions{Append: true, MakeFolders: true, LineEnds: [][]byte{{'\n'}}})
-	if err == nil {
-		fmt.Fprintln(out, knownhosts.Line([]string{host}, key))
-		err = out.Commit()
-	}
-	if err != nil {
+	options := files.WriteOptions{Append: true, MakeFolders: true, LineEnds: [][]byte{{'\n'}}}
+	if err := path.WriteAll(options, []byte(knownhosts.Line([]string{host}, key)+"\n")); err != nil {
 		return fmt.Errorf("the server's host key cannot be remembered (KETTLE_HOME names another folder): %w", err)
 	}
 	return nil

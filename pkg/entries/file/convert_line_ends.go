@@ -79,27 +79,20 @@ func (l *lineEnds) convert(ctx context.Context, path files.Path, conversion stri
 	if toUnix {
 		end = "\n"
 	}
-	out, err := path.Create(files.WriteOptions{})
-	if err != nil {
-		return err
-	}
-	defer out.Discard()
-	err = l.read(ctx, path, func(text []byte) error {
-		l.converted = l.converted[:0]
-		for line := range bytes.Lines(text) {
-			if bare, ended := bytes.CutSuffix(line, []byte("\n")); ended {
-				l.converted = append(append(l.converted, bytes.TrimSuffix(bare, []byte("\r"))...), end...)
-			} else {
-				l.converted = append(l.converted, line...)
+	return path.Write(files.WriteOptions{}, func(out io.Writer) error {
+		return l.read(ctx, path, func(text []byte) error {
+			l.converted = l.converted[:0]
+			for line := range bytes.Lines(text) {
+				if bare, ended := bytes.CutSuffix(line, []byte("\n")); ended {
+					l.converted = append(append(l.converted, bytes.TrimSuffix(bare, []byte("\r"))...), end...)
+				} else {
+					l.converted = append(l.converted, line...)
+				}
 			}
-		}
-		_, err := out.Write(l.converted)
-		return err
+			_, err := out.Write(l.converted)
+			return err
+		})
 	})
-	if err != nil {
-		return err
-	}
-	return out.Commit()
 }
 
 // isDOS reports whether every CR and every LF of a file is in a CR LF.

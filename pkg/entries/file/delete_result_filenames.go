@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/job"
 	"github.com/gooseneck/gooseneck/pkg/run"
@@ -30,11 +31,11 @@ func (c *ResultChoice) Check(*job.Turn) error {
 	return err
 }
 
-func (c *ResultChoice) filter() (filter, error) {
+func (c *ResultChoice) filter() (filelist.Filter, error) {
 	if !c.UseWildcards {
-		return filter{}, nil
+		return filelist.Filter{}, nil
 	}
-	return newFilter(c.Wildcard, c.Exclude)
+	return filelist.NewFilter(c.Wildcard, c.Exclude)
 }
 
 func init() {
@@ -49,7 +50,7 @@ func (d *DeleteResultFilenames) Run(ctx context.Context, t *job.Turn) (bool, err
 	}
 	k, gone := newTally(ctx, t, Success{}), map[files.Path]bool{}
 	each(k, all(t.Result.Files.All()), func(file run.File) error {
-		taken, err := wanted.takes(file.Path.Base())
+		taken, err := wanted.Takes(file.Path.Base())
 		gone[file.Path] = taken && (!d.UseWildcards || file.Path.Exists())
 		return err
 	})

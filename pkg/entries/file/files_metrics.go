@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/internal/suggest"
 	"github.com/gooseneck/gooseneck/pkg/job"
 	"github.com/gooseneck/gooseneck/pkg/row"
@@ -66,12 +67,12 @@ func (m *FilesMetrics) Run(ctx context.Context, t *job.Turn) (bool, error) {
 }
 
 func (m *FilesMetrics) addResultFiles(k *tally, add func(found) error) error {
-	wanted, err := newFilter(m.ResultWildcard, "")
+	wanted, err := filelist.NewFilter(m.ResultWildcard, "")
 	if err != nil {
 		return err
 	}
 	each(k, all(k.turn.Result.Files.All()), func(file run.File) error {
-		if taken, err := wanted.takes(file.Path.Base()); !taken || !file.Path.Exists() {
+		if taken, err := wanted.Takes(file.Path.Base()); !taken || !file.Path.Exists() {
 			return err
 		}
 		return add(found{path: file.Path})

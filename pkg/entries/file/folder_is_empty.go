@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gooseneck/gooseneck/internal/outfile"
 	"github.com/gooseneck/gooseneck/pkg/job"
 )
 
@@ -21,7 +22,7 @@ func init() { job.Register[FolderIsEmpty]("FOLDER_IS_EMPTY", "Check if a folder 
 func (f *FolderIsEmpty) Run(ctx context.Context, t *job.Turn) (bool, error) {
 	folder, err := existing(t, f.Folder)
 	if err == nil {
-		err = needFolder(folder, false)
+		err = outfile.NeedFolder(folder, false)
 	}
 	if err != nil {
 		return false, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gooseneck/gooseneck/internal/outfile"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/job"
 	"github.com/gooseneck/gooseneck/pkg/run"
@@ -95,5 +96,5 @@ func (g *FTPGet) disposer(ctx context.Context, folder files.Path) (func(files.Pa
 		return nil, errors.New("the name of the folder to move files to is empty")
 	}
 	done := folder.Within(g.MoveTo)
-	return func(source files.Path) error { return source.Rename(ctx, done.Join(source.Base())) }, needFolder(done, g.MakeMoveTo)
+	return func(source files.Path) error { return source.Rename(ctx, done.Join(source.Base())) }, outfile.NeedFolder(done, g.MakeMoveTo)
 }

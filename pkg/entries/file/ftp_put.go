@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 
+	"github.com/gooseneck/gooseneck/internal/outfile"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/job"
 )
@@ -31,7 +32,7 @@ func (p *FTPPut) Run(ctx context.Context, t *job.Turn) (bool, error) {
 func (p *FTPPut) send(ctx context.Context, t *job.Turn) (sent int64, ok bool, err error) {
 	into, err := p.folder(ctx, t, p.FTPMode, p.Target)
 	if err == nil {
-		err = needFolder(into, false)
+		err = outfile.NeedFolder(into, false)
 	}
 	if err != nil {
 		return 0, false, err

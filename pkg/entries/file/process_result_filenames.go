@@ -48,7 +48,7 @@ func (p *ProcessResultFilenames) Run(ctx context.Context, t *job.Turn) (bool, er
 		if !source.Exists() {
 			return missing(source)
 		}
-		if taken, err := wanted.takes(source.Base()); !taken {
+		if taken, err := wanted.Takes(source.Base()); !taken {
 			return err
 		}
 		if p.Action == "delete" {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gooseneck/gooseneck/internal/outfile"
 	"github.com/gooseneck/gooseneck/internal/password"
 	"github.com/gooseneck/gooseneck/internal/remote"
 	"github.com/gooseneck/gooseneck/internal/remote/ftp"
@@ -63,7 +64,7 @@ func filesIn(ctx context.Context, folder files.Path, wildcard string) ([]files.P
 	if info, err := folder.Stat(); err != nil {
 		return nil, err
 	} else if !info.IsDir() {
-		return nil, needFolder(folder, false)
+		return nil, outfile.NeedFolder(folder, false)
 	}
 	list, err := search{wildcard: wildcard}.list(ctx, folder)
 	paths := make([]files.Path, len(list))

@@ -9,52 +9,18 @@ import (
 	"math"
 
 	"github.com/gooseneck/gooseneck/internal/filelist"
-	"github.com/gooseneck/gooseneck/internal/javaregex"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/job"
 )
-
-// filter chooses files by regular expressions that match a whole name. The zero value takes all.
-type filter struct{ include, exclude *javaregex.Regexp }
-
-func newFilter(include, exclude string) (f filter, err error) {
-	if f.include, err = filelist.CompileMask(include); err == nil {
-		f.exclude, err = filelist.CompileMask(exclude)
-	}
-	return f, err
-}
 
 // warnOfWildcards only warns, because a wildcard beside the name of a file is never used.
 func warnOfWildcards(t *job.Turn, wildcards ...string) {
 	for _, wildcard := range wildcards {
 		if t.Checking() {
-			_, err := filelist.CompileMask(wildcard)
+			_, err := filelist.NewFilter(wildcard, "")
 			t.Warn(err)
 		}
 	}
-}
-
-// takes reports whether a file is chosen. A wildcard applies if it matches any of the file's spellings.
-func (f filter) takes(spellings ...string) (bool, error) {
-	if f.include != nil {
-		if found, err := matchesAny(f.include, spellings); !found || err != nil {
-			return false, err
-		}
-	}
-	if f.exclude == nil {
-		return true, nil
-	}
-	found, err := matchesAny(f.exclude, spellings)
-	return !found, err
-}
-
-func matchesAny(re *javaregex.Regexp, texts []string) (bool, error) {
-	for _, text := range texts {
-		if found, err := re.Matches(text); found || err != nil {
-			return found, err
-		}
-	}
-	return false, nil
 }
 
 // search says what is wanted from a folder.
@@ -93,7 +59,7 @@ func (s search) in(ctx context.Context, path files.Path) iter.Seq2[found, error]
 }
 
 func (s search) walk(ctx context.Context, folder files.Path, yield func(found, error) bool) {
-	wanted, err := newFilter(s.wildcard, "")
+	wanted, err := filelist.NewFilter(s.wildcard, "")
 	if err != nil {
 		yield(found{}, err)
 		return
@@ -129,14 +95,14 @@ func (s search) walk(ctx context.Context, folder files.Path, yield func(found, e
 	}
 }
 
-func (s search) takes(entry files.Entry, wanted filter) (bool, error) {
+func (s search) takes(entry files.Entry, wanted filelist.Filter) (bool, error) {
 	switch {
 	case entry.IsDir && !s.folders, entry.IsLink && !entry.Path.Exists():
 		return false, nil
 	case s.spell != nil:
-		return wanted.takes(entry.Path.Base(), s.spell(entry.Path))
+		return wanted.Takes(entry.Path.Base(), s.spell(entry.Path))
 	}
-	return wanted.takes(entry.Path.Base())
+	return wanted.Takes(entry.Path.Base())
 }
 
 // list gives all that the search finds, for an entry that must not meet the files it makes itself.

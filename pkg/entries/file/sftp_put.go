@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gooseneck/gooseneck/internal/outfile"
 	"github.com/gooseneck/gooseneck/internal/remote/sftp"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/job"
@@ -47,7 +48,7 @@ func (p *SFTPPut) Run(ctx context.Context, t *job.Turn) (bool, error) {
 	}
 	into, err := p.Folder(ctx, &t.Call, p.Target)
 	if err == nil {
-		err = needFolder(into, p.MakeTarget)
+		err = outfile.NeedFolder(into, p.MakeTarget)
 	}
 	if err != nil {
 		return false, err

@@ -3,13 +3,13 @@ package file
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gooseneck/gooseneck/internal/mask"
+	"github.com/gooseneck/gooseneck/internal/outfile"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/job"
 )
@@ -104,19 +104,7 @@ func targetFolder(t *job.Turn, name string, create bool) (files.Path, error) {
 	if err != nil {
 		return folder, err
 	}
-	return folder, needFolder(folder, create)
-}
-
-func needFolder(folder files.Path, create bool) error {
-	switch {
-	case folder.IsDir():
-		return nil
-	case folder.Exists():
-		return fmt.Errorf("%s is a file, and a folder is needed", folder)
-	case create:
-		return folder.MkdirAll()
-	}
-	return fmt.Errorf("the folder %s does not exist, and the entry is not set to make it", folder)
+	return folder, outfile.NeedFolder(folder, create)
 }
 
 // Afterwards is the settings that say what becomes of a source once it is packed or unpacked.

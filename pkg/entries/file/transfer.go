@@ -6,6 +6,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/gooseneck/gooseneck/internal/outfile"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/job"
 )
@@ -73,9 +74,9 @@ func (r *Transfer) load(ctx context.Context, t *job.Turn, line TransferLine, tak
 		return l, fmt.Errorf("%s is a folder, but the destination is set to be a file", source)
 	case r.ToFile && !destination.IsDir():
 		l.items, l.folder = []found{{path: source, name: destination.Base()}}, destination.Dir()
-		return l, needFolder(l.folder, r.MakeFolder)
+		return l, outfile.NeedFolder(l.folder, r.MakeFolder)
 	}
-	if err := needFolder(destination, r.MakeFolder); err != nil {
+	if err := outfile.NeedFolder(destination, r.MakeFolder); err != nil {
 		return l, err
 	}
 	folders := r.Subfolders && r.EmptyFolders && line.Wildcard == ""

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gooseneck/gooseneck/internal/archive"
+	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/job"
 	"github.com/gooseneck/gooseneck/pkg/run"
@@ -40,7 +41,7 @@ func init() { job.Register[Unzip]("UNZIP", "Unzip file") }
 // Check implements [job.Checker].
 func (u *Unzip) Check(t *job.Turn) error {
 	warnOfWildcards(t, u.ArchiveWildcard)
-	_, err := newFilter(u.Wildcard, u.Exclude)
+	_, err := filelist.NewFilter(u.Wildcard, u.Exclude)
 	return err
 }
 
@@ -49,7 +50,7 @@ type unpacker struct {
 	*Unzip
 	tally   *tally
 	into    *archive.Folder
-	wanted  filter
+	wanted  filelist.Filter
 	stamp   stamper
 	dispose func(files.Path) error
 }
@@ -94,7 +95,7 @@ func (p *unpacker) prepare(ctx context.Context, t *job.Turn) error {
 	if p.dispose, err = p.disposer(ctx, t); err != nil {
 		return err
 	}
-	if p.wanted, err = newFilter(p.Wildcard, p.Exclude); err != nil {
+	if p.wanted, err = filelist.NewFilter(p.Wildcard, p.Exclude); err != nil {
 		return err
 	}
 	if p.stamp, err = p.stamper(true); err != nil || p.FromRows {
@@ -138,7 +139,7 @@ func (p *unpacker) extract(r *archive.Reader, member archive.Member, source file
 	if p.StampOwnTime {
 		at = member.Modified
 	}
-	if taken, err := p.wanted.takes(member.Name, url+member.Name); !taken {
+	if taken, err := p.wanted.Takes(member.Name, url+member.Name); !taken {
 		_, folderErr := p.into.Subfolder(path.Dir(name))
 		return cmp.Or(err, folderErr)
 	}

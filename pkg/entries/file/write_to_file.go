@@ -43,13 +43,5 @@ func (w *WriteToFile) Run(_ context.Context, t *job.Turn) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	out, err := path.Create(files.WriteOptions{Append: w.Append, MakeFolders: w.MakeFolders, Header: set.Mark(), OnAppend: t.OnAppend})
-	if err != nil {
-		return false, err
-	}
-	defer out.Discard()
-	if _, err := out.Write(data); err != nil {
-		return false, err
-	}
-	return true, out.Commit()
+	return true, path.WriteAll(files.WriteOptions{Append: w.Append, MakeFolders: w.MakeFolders, Header: set.Mark(), OnAppend: t.OnAppend}, data)
 }

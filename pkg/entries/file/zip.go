@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/gooseneck/gooseneck/internal/archive"
+	"github.com/gooseneck/gooseneck/internal/filelist"
+	"github.com/gooseneck/gooseneck/internal/outfile"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/job"
 	"github.com/gooseneck/gooseneck/pkg/run"
@@ -95,7 +97,7 @@ func (p *zipper) gather(ctx context.Context, line zipLine, target files.Path) er
 		err = source.MayDelete()
 	}
 	if err == nil {
-		err = needFolder(target.Dir(), p.MakeFolder)
+		err = outfile.NeedFolder(target.Dir(), p.MakeFolder)
 	}
 	if err != nil {
 		return err
@@ -135,11 +137,11 @@ func (p *zipper) list(ctx context.Context, line zipLine, source, target files.Pa
 		}
 		return []found{{path: source, name: p.storedName(source)}}, nil
 	}
-	wanted, err := newFilter(line.wildcard, "")
+	wanted, err := filelist.NewFilter(line.wildcard, "")
 	if err != nil {
 		return nil, err
 	}
-	kept, err := newFilter("", line.exclude)
+	kept, err := filelist.NewFilter("", line.exclude)
 	if err != nil {
 		return nil, err
 	}
@@ -153,9 +155,9 @@ func (p *zipper) list(ctx context.Context, line zipLine, source, target files.Pa
 		if p.Subfolders {
 			names = append(names, filepath.ToSlash(f.path.String()))
 		}
-		taken, err := wanted.takes(names[0])
+		taken, err := wanted.Takes(names[0])
 		if taken {
-			taken, err = kept.takes(names...)
+			taken, err = kept.Takes(names...)
 		}
 		if err != nil {
 			return nil, err

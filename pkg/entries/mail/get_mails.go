@@ -5,18 +5,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"path"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/gooseneck/gooseneck/internal/javaregex"
+	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/internal/mail"
+	"github.com/gooseneck/gooseneck/internal/outfile"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/job"
-	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
 )
 
@@ -64,7 +62,7 @@ type fetching struct {
 	fate string // nothing, move or delete
 
 	messages, attachments files.Path
-	wildcard              *javaregex.Regexp
+	wildcard              filelist.Filter
 	// taken has the names that this run has saved under, and the last number that it added to each.
 	taken map[files.Path]int
 }
@@ -92,7 +90,7 @@ func (f *fetching) prepare() (err error) {
 	} else if f.Delete {
 		f.fate = "delete"
 	}
-	if f.wildcard, err = javaregex.Compile(cmp.Or(f.Wildcard, "(?s).*"), 0); err != nil {
+	if f.wildcard, err = filelist.NewFilter(f.Wildcard, ""); err != nil {
 		return err
 	}
 	f.messages, err = f.folder(f.Output)
@@ -104,14 +102,10 @@ func (f *fetching) prepare() (err error) {
 
 func (f *fetching) folder(name string) (files.Path, error) {
 	folder, err := f.turn.Path(name)
-	switch {
-	case err != nil || folder.IsDir():
+	if err != nil {
 		return folder, err
-	case f.MakeFolders:
-		return folder, folder.MkdirAll()
-	default:
-		return folder, fmt.Errorf("there is no folder %s to save in", folder)
 	}
+	return folder, outfile.NeedFolder(folder, f.MakeFolders)
 }
 
 func (f *fetching) fetch(ctx context.Context) error {
@@ -181,7 +175,7 @@ func (f *fetching) saveAll(ctx context.Context, m *mail.Received, number int) er
 	}
 	if f.SaveAttachments {
 		err := m.Attachments(func(name string, content io.Reader) error {
-			if wanted, err := f.wildcard.Matches(name); !wanted {
+			if wanted, err := f.wildcard.Takes(name); !wanted {
 				return err
 			}
 			return f.save(ctx, f.attachments.Join(name), false, content)
@@ -196,15 +190,13 @@ func (f *fetching) saveAll(ctx context.Context, m *mail.Received, number int) er
 func (f *fetching) nameOf(number int) (string, error) {
 	name, rest, _ := strings.Cut(strings.ReplaceAll(f.FileName, "#IdFile#", strconv.Itoa(number)), "{SYS|")
 	for rest != "" {
-		var text string
-		field := row.NewField("time", row.Date)
-		field.Mask, rest, _ = strings.Cut(rest, "|}")
-		format, err := f.turn.Rules.Formatter(field)
+		mask, after, _ := strings.Cut(rest, "|}")
+		now, err := outfile.Now(f.turn.Rules, mask)
 		if err != nil {
 			return "", err
 		}
-		text, rest, _ = strings.Cut(rest, "{SYS|")
-		name += string(format(nil, row.Repeat(row.Date, row.Time(time.Now()), 1), 0)) + text
+		after, rest, _ = strings.Cut(after, "{SYS|")
+		name += now + after
 	}
 	return name, nil
 }
@@ -220,13 +212,8 @@ func (f *fetching) save(ctx context.Context, wanted files.Path, replace bool, co
 		target = wanted.Dir().Join(strings.TrimSuffix(wanted.Base(), extension) + strconv.Itoa(f.taken[wanted]) + extension)
 	}
 	f.taken[target] = 0
-	out, err := target.Create(files.WriteOptions{MakeFolders: true})
-	if err != nil {
+	return target.Write(files.WriteOptions{MakeFolders: true}, func(out io.Writer) error {
+		_, err := files.Copy(ctx, out, content, nil)
 		return err
-	}
-	defer out.Discard()
-	if _, err := files.Copy(ctx, out, content, nil); err != nil {
-		return err
-	}
-	return out.Commit()
+	})
 }

@@ -126,21 +126,17 @@ func (h *HTTP) download(ctx context.Context, t *job.Turn, client *httpclient.Cli
 	if err != nil {
 		return err
 	}
-	out, err := target.Create(files.WriteOptions{Append: h.Append, OnAppend: t.OnAppend})
-	if err != nil {
+	var size int64
+	err = target.Write(files.WriteOptions{Append: h.Append, OnAppend: t.OnAppend}, func(out io.Writer) error {
+		body, done, err := h.open(ctx, t, client, what)
+		if err != nil {
+			return err
+		}
+		defer done()
+		size, err = files.Copy(ctx, out, body, nil)
 		return err
-	}
-	defer out.Discard()
-	body, done, err := h.open(ctx, t, client, what)
+	})
 	if err != nil {
-		return err
-	}
-	defer done()
-	size, err := files.Copy(ctx, out, body, nil)
-	if err != nil {
-		return err
-	}
-	if err := out.Commit(); err != nil {
 		return err
 	}
 	t.Log.Basicf("Wrote %d bytes to %s", size, t.Env.Label(target))

@@ -26,11 +26,14 @@ type sheetColumn struct {
 
 	byKind [storedKinds]*row.Builder
 	refs   []row.Ref // Batch is the kind, or -1
-	last   row.Value
+	repeater
 }
 
 func newSheetColumn(p *trans.Planner, spec excelInputField, strict bool) *sheetColumn {
-	return &sheetColumn{excelInputField: spec, field: spec.Field(), rules: p.Rules, strict: strict, calendar: calendar.In(time.Local)}
+	return &sheetColumn{
+		excelInputField: spec, field: spec.Field(), rules: p.Rules, strict: strict, calendar: calendar.In(time.Local),
+		repeater: repeater{repeats: spec.Repeat, repeatsOverEmpty: !p.Rules.EmptyIsValue},
+	}
 }
 
 func typeOfKind(kind workbook.Kind) row.Type {
@@ -162,19 +165,4 @@ func (c *sheetColumn) compile(from row.Type) (row.Converter, error) {
 		}
 		return parse(digits.Vector(), bad)
 	}, err
-}
-
-// repeat fills the nulls from above, if the field says so.
-func (c *sheetColumn) repeat(v *row.Vector) *row.Vector {
-	if !c.Repeat {
-		return v
-	}
-	filled := row.NewBuilder(c.field.Type, v.Len())
-	for i := range v.Len() {
-		if !c.rules.IsNull(v, i) {
-			c.last = v.Value(i)
-		}
-		filled.Append(c.last)
-	}
-	return filled.Vector()
 }

@@ -260,11 +260,3 @@ func (r *sheetRows) send(b row.Batch) error {
 	}
 	return nil
 }
-
-func countFrom(first int64, n int) *row.Vector {
-	numbers := make([]int64, n)
-	for i := range numbers {
-		numbers[i] = first + int64(i)
-	}
-	return row.Ints(row.Integer, numbers, nil)
-}

@@ -101,3 +101,12 @@ func sameFields(path files.Path, planned, found row.Fields) error {
 	}
 	return nil
 }
+
+// countFrom gives the numbers of n rows.
+func countFrom(first int64, n int) *row.Vector {
+	numbers := make([]int64, n)
+	for i := range numbers {
+		numbers[i] = first + int64(i)
+	}
+	return row.Ints(row.Integer, numbers, nil)
+}

@@ -204,14 +204,11 @@ func (w *treeRows) added(n int) []*row.Vector {
 	if !r.Number {
 		return columns
 	}
-	numbers, position := make([]int64, n), 0
-	for i := range numbers {
-		numbers[i] = r.count + int64(i) + 1
-	}
+	position := 0
 	if r.AddPath {
 		position = 1
 	}
-	return slices.Insert(columns, position, row.Ints(row.Integer, numbers, nil))
+	return slices.Insert(columns, position, countFrom(r.count+1, n))
 }
 
 func (w *treeRows) reject(b row.Batch, fault row.Fault) error {

@@ -3,6 +3,7 @@ package file
 import (
 	"context"
 	"fmt"
+	"io"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
@@ -67,19 +68,12 @@ func recode(ctx context.Context, source, target files.Path, from, to charset.Cha
 		return err
 	}
 	defer in.Close()
-	out, err := target.Create(files.WriteOptions{Header: to.Mark()})
-	if err != nil {
-		return err
-	}
-	defer out.Discard()
-	text := transform.NewReader(from.Reader(in), encoding.UTF8Validator)
-	encoded := to.Writer(out)
-	if _, err := files.Copy(ctx, encoded, text, nil); err != nil {
-		return err
-	}
-	if err := encoded.Close(); err != nil {
-		return err
-	}
-	in.Close() // the target may be this file, which Windows does not replace while it is open
-	return out.Commit()
+	return target.Write(files.WriteOptions{Header: to.Mark()}, func(out io.Writer) error {
+		defer in.Close() // the target may be this file, which Windows does not replace while it is open
+		encoded := to.Writer(out)
+		if _, err := files.Copy(ctx, encoded, transform.NewReader(from.Reader(in), encoding.UTF8Validator), nil); err != nil {
+			return err
+		}
+		return encoded.Close()
+	})
 }

@@ -46,22 +46,16 @@ func (s *ProcessFiles) Plan(p *trans.Planner) (engine.Operator, error) {
 }
 
 func (s *ProcessFiles) process(ctx context.Context, p *trans.Planner, names []string) error {
-	source, err := p.Env.Files.Resolve(names[0])
-	switch {
-	case err != nil:
-		return fmt.Errorf("the source: %w", err)
-	case !source.Exists():
-		return fmt.Errorf("the source %s does not exist", source)
-	case source.IsDir():
-		return fmt.Errorf("the source %s is a folder, not a file", source)
-	case s.Operation == "delete" && s.Simulate:
-		return nil
-	case s.Operation == "delete":
+	if s.Operation == "delete" {
+		source, err := sourceFile(p, names[0])
+		if err != nil || s.Simulate {
+			return err
+		}
 		return source.Remove()
 	}
-	target, err := p.Env.Files.Resolve(names[1])
+	source, target, err := sourceAndTarget(p, names, false)
 	if err != nil {
-		return fmt.Errorf("the target: %w", err)
+		return err
 	}
 	if err = s.transfer(ctx, p, source, target); err == nil && s.AddToResult {
 		p.AddResultFile(target, run.GeneralFile, "File was made by a process files step")

@@ -3,6 +3,7 @@ package file
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/pkg/files"
@@ -39,4 +40,31 @@ func listLine(ctx context.Context, p *trans.Planner, kind filelist.Kind, line fi
 		}
 	}
 	return filelist.List(ctx, p.Env.Files, kind, line)
+}
+
+// sourceFile resolves the name of a file that has to be there.
+func sourceFile(p *trans.Planner, name string) (files.Path, error) {
+	source, err := p.Env.Files.Resolve(name)
+	switch {
+	case err != nil:
+		err = fmt.Errorf("the source: %w", err)
+	case !source.Exists():
+		err = fmt.Errorf("the source %s does not exist", source)
+	case source.IsDir():
+		err = fmt.Errorf("the source %s is a folder, not a file", source)
+	}
+	return source, err
+}
+
+// sourceAndTarget resolves the names of a file to read and of one to write.
+func sourceAndTarget(p *trans.Planner, names []string, makeFolders bool) (source, target files.Path, err error) {
+	if source, err = sourceFile(p, names[0]); err != nil {
+		return source, target, err
+	}
+	if target, err = p.Env.Files.Resolve(names[1]); err != nil {
+		err = fmt.Errorf("the target: %w", err)
+	} else if makeFolders {
+		err = target.Dir().MkdirAll()
+	}
+	return source, target, err
 }

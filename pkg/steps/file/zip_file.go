@@ -66,25 +66,6 @@ func (s *ZipFile) Plan(p *trans.Planner) (engine.Operator, error) {
 	}), nil
 }
 
-// sourceAndTarget resolves the names of a file to read and of one to write.
-func sourceAndTarget(p *trans.Planner, names []string, makeFolders bool) (source, target files.Path, err error) {
-	if source, err = p.Env.Files.Resolve(names[0]); err != nil {
-		return source, target, fmt.Errorf("the source: %w", err)
-	}
-	target, err = p.Env.Files.Resolve(names[1])
-	switch {
-	case err != nil:
-		err = fmt.Errorf("the target: %w", err)
-	case !source.Exists():
-		err = fmt.Errorf("the source %s does not exist", source)
-	case source.IsDir():
-		err = fmt.Errorf("the source %s is a folder, not a file", source)
-	case makeFolders:
-		err = target.Dir().MkdirAll()
-	}
-	return source, target, err
-}
-
 func (s *ZipFile) pack(ctx context.Context, p *trans.Planner, source, target files.Path, base, moveTo string, options archive.Options) error {
 	name := source.Base()
 	if s.KeepFolders {

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gooseneck/gooseneck/internal/javaregex"
+	"github.com/gooseneck/gooseneck/internal/filelist"
 	"github.com/gooseneck/gooseneck/internal/mail"
 	"github.com/gooseneck/gooseneck/internal/password"
 	"github.com/gooseneck/gooseneck/internal/perrow"
@@ -164,7 +164,7 @@ func (m *Mail) attacher(s *perrow.Step) func(context.Context, perrow.Row, *mail.
 			s.Log.Warnf("The message goes without %s, which does not exist", path)
 			return nil
 		}
-		paths, err := m.filesOf(path, wildcard(r))
+		paths, err := filelist.In(ctx, path, filelist.Line{Mask: wildcard(r), Subfolders: m.Subfolders})
 		if err != nil {
 			return err
 		}
@@ -173,29 +173,6 @@ func (m *Mail) attacher(s *perrow.Step) func(context.Context, perrow.Row, *mail.
 		}
 		return message.Attach(paths)
 	}
-}
-
-func (m *Mail) filesOf(path files.Path, wildcard string) (paths []files.Path, err error) {
-	if !path.IsDir() {
-		return []files.Path{path}, nil
-	}
-	pattern, err := javaregex.Compile(wildcard, 0)
-	if err != nil {
-		return nil, err
-	}
-	for entry, err := range path.Walk(m.Subfolders) {
-		wanted := wildcard == ""
-		if err == nil && !wanted {
-			wanted, err = pattern.Matches(entry.Path.Base())
-		}
-		if err != nil {
-			return nil, err
-		}
-		if wanted && !entry.IsDir {
-			paths = append(paths, entry.Path)
-		}
-	}
-	return paths, nil
 }
 
 // sizeOf leaves the error for a file that has gone to whoever reads it.

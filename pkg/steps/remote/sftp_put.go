@@ -2,11 +2,9 @@ package remote
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 
+	"github.com/gooseneck/gooseneck/internal/outfile"
 	"github.com/gooseneck/gooseneck/internal/perrow"
 	"github.com/gooseneck/gooseneck/internal/remote/sftp"
 	"github.com/gooseneck/gooseneck/pkg/engine"
@@ -53,7 +51,7 @@ func (s *SFTPPut) Plan(p *trans.Planner) (engine.Operator, error) {
 		}
 		folder, err := login.Folder(ctx, p.Env.Files.Mounts, folderName(r))
 		if err == nil {
-			err = needFolder(folder, s.MakeFolder)
+			err = outfile.NeedFolder(folder, s.MakeFolder)
 		}
 		switch {
 		case err != nil:
@@ -65,28 +63,12 @@ func (s *SFTPPut) Plan(p *trans.Planner) (engine.Operator, error) {
 	}), nil
 }
 
-func needFolder(folder files.Path, create bool) error {
-	if create {
-		return folder.MkdirAll()
-	}
-	_, err := folder.Stat()
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("the folder %s does not exist, and the step is not set to make it", folder)
-	}
-	return err
-}
-
 func sendContent(folder files.Path, name, content string) error {
 	target := folder.Join(name)
 	if _, inside := target.Rel(folder); !inside || target == folder {
 		return fmt.Errorf("%s is not the name of a file in %s", row.Quote(name), folder)
 	}
-	out, err := target.Create(files.WriteOptions{})
-	if err != nil {
-		return err
-	}
-	_, _ = io.WriteString(out, content) // Commit gives the error
-	return out.Commit()
+	return target.WriteAll(files.WriteOptions{}, []byte(content))
 }
 
 func (s *SFTPPut) sendFile(ctx context.Context, p *trans.Planner, folder files.Path, name, moveTo string) error {
@@ -97,7 +79,7 @@ func (s *SFTPPut) sendFile(ctx context.Context, p *trans.Planner, folder files.P
 	var sent files.Path
 	if s.After == "move" {
 		if sent, err = p.Env.Files.Resolve(moveTo); err == nil {
-			err = needFolder(sent, s.MakeMoveTo)
+			err = outfile.NeedFolder(sent, s.MakeMoveTo)
 		}
 		if err != nil {
 			return fmt.Errorf("the folder to move %s to: %w", source, err)
