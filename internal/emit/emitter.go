@@ -18,6 +18,9 @@ import (
 type Emitter struct {
 	// Limit ends the step after that many rows, if it is positive. Count is the rows so far.
 	Limit, Count int64
+	// PutOff, if set, does the work that was put off for the rows so far. It is called before they are sent and before
+	// a row fails, and its error ends the step.
+	PutOff func() error
 
 	planner  *trans.Planner
 	hasInput bool
@@ -53,9 +56,15 @@ func (e *Emitter) Operator(work func(ctx context.Context, texts []string) error)
 			if err := work(t.Context(), nil); err != nil {
 				return err
 			}
-			return e.out.Flush()
+			return e.flush()
 		}
-		return e.planner.Input().Each(func(b row.Batch) error { return e.workOn(t, b, work) })
+		return e.planner.Input().Each(func(b row.Batch) error {
+			err := e.workOn(t, b, work)
+			if end, ok := errors.AsType[ended](err); ok {
+				return end.error
+			}
+			return err
+		})
 	}
 }
 
@@ -75,16 +84,19 @@ func (e *Emitter) workOn(t *engine.Task, b row.Batch, work func(context.Context,
 			}
 		}
 		err := work(t.Context(), texts)
-		if end, ok := errors.AsType[ended](err); ok {
-			return end.error
+		if _, ends := errors.AsType[ended](err); ends {
+			return err
 		} else if err != nil && err != io.EOF { //nolint:errorlint // only the limit ends the rows
+			if err := e.CatchUp(); err != nil {
+				return err
+			}
 			err = &engine.BadRow{Err: err}
 		}
 		if err := t.Settle(b, e.current, err); err != nil {
 			return err
 		}
 	}
-	return e.out.Flush()
+	return e.flush()
 }
 
 // Add makes a row, without the last values where their fields are turned off. Its error is to be returned.
@@ -94,9 +106,26 @@ func (e *Emitter) Add(values ...row.Value) error {
 		return e.End()
 	}
 	if e.out.Full() {
-		return e.out.Flush()
+		return e.flush()
 	}
 	return nil
+}
+
+// CatchUp calls [Emitter.PutOff]. Its error is to be returned.
+func (e *Emitter) CatchUp() error {
+	if e.PutOff != nil {
+		if err := e.PutOff(); err != nil {
+			return ended{err}
+		}
+	}
+	return nil
+}
+
+func (e *Emitter) flush() error {
+	if err := e.CatchUp(); err != nil {
+		return err
+	}
+	return e.out.Flush()
 }
 
 // BadValue deals with a value that does not convert, at a place in a file. Its error, if any, is to be returned; with
@@ -122,7 +151,7 @@ type ended struct{ error }
 
 // End sends the rows so far, and gives the error that ends the step.
 func (e *Emitter) End() error {
-	if err := e.out.Flush(); err != nil {
+	if err := e.flush(); err != nil {
 		return err
 	}
 	return io.EOF

@@ -34,6 +34,25 @@ func TestZipFile(t *testing.T) {
 	}
 }
 
+func TestZipFileGathersRowsAroundBadOnes(t *testing.T) {
+	for _, mode := range steptest.Modes() {
+		outcome := steptest.Case{
+			Type: "ZipFile", Settings: steptest.Tags("sourcefilenamefield=from|targetfilenamefield=to|operation_type=delete"),
+			Files:    map[string]string{"a": "1", "b": "2", "c": "3", "sub/b": "4", "d": "5", "e": "6"},
+			Input:    "from | to\na | z\nb | z\nmissing | z\nc | z\nsub/b | z\nd | z\ne | z",
+			Rejected: "from | to\nmissing | z\nsub/b | z",
+		}.Outcome(mode)
+		content := strings.NewReader(outcome.Files["z"])
+		archive, err := zip.NewReader(content, content.Size())
+		if err != nil || outcome.Err != nil {
+			t.Fatal(err, outcome.Err)
+		}
+		if len(archive.File) != 5 || len(outcome.Files) != 2 || outcome.Files["sub/b"] != "4" {
+			t.Errorf("the archive has %d members, and %d files are left", len(archive.File), len(outcome.Files))
+		}
+	}
+}
+
 func TestChangeFileEncoding(t *testing.T) {
 	for _, c := range []struct{ encodings, text, want, err string }{
 		{"sourceencoding=Cp1252|targetencoding=UTF-8", "\x80\r\n", "€\r\n", ""},

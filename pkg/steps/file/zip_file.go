@@ -44,60 +44,115 @@ func (s *ZipFile) Plan(p *trans.Planner) (engine.Operator, error) {
 	if s.TargetField == "" {
 		p.Failf("the field with the archive's name is not named")
 	}
-	e := emit.New(p, nil, true, s.SourceField, s.TargetField, s.BaseField, s.MoveField)
-	written := map[files.Path]bool{}
-	return e.Operator(func(ctx context.Context, texts []string) error {
-		source, target, err := sourceAndTarget(p, texts, s.MakeFolders)
-		if err != nil {
-			return err
-		}
-		if source.Same(target) {
-			return fmt.Errorf("%s cannot be packed into itself", source)
-		}
-		// An archive that an earlier row made may hold the only copy of a file.
-		options := archive.Options{Level: archive.Usual, Append: s.Add || s.Afterwards == "delete" && written[target]}
-		if err := s.pack(ctx, p, source, target, texts[2], texts[3], options); err != nil {
-			return err
-		}
-		if written[target] = true; s.AddToResult {
-			p.AddResultFile(target, run.GeneralFile, "")
-		}
-		return e.Add()
-	}), nil
+	z := &zipper{ZipFile: s, planner: p, written: map[files.Path]bool{}}
+	z.emitter = emit.New(p, nil, true, s.SourceField, s.TargetField, s.BaseField, s.MoveField)
+	z.emitter.PutOff = z.packWaiting
+	return z.emitter.Operator(z.add), nil
 }
 
-func (s *ZipFile) pack(ctx context.Context, p *trans.Planner, source, target files.Path, base, moveTo string, options archive.Options) error {
-	name := source.Base()
-	if s.KeepFolders {
-		name = archive.NameAtDepth(source, "0")
-		if folder, err := p.Env.Files.Resolve(base); err == nil {
-			if relative, inside := source.Rel(folder); inside {
-				name = relative
-			}
-		}
+// zipper gathers the rows that add to one archive, since each addition writes all of that anew.
+type zipper struct {
+	*ZipFile
+	planner *trans.Planner
+	emitter *emit.Emitter
+	written map[files.Path]bool
+
+	latest  files.Path      // the archive of the row before
+	members map[string]bool // of that, with those that wait; nil until they are needed
+	waiting []packedFile
+}
+
+type packedFile struct {
+	archive.Source
+	moveTo files.Path
+}
+
+func (z *zipper) add(_ context.Context, texts []string) error {
+	source, target, err := sourceAndTarget(z.planner, texts, z.MakeFolders)
+	if err != nil {
+		return err
+	} else if source.Same(target) {
+		return fmt.Errorf("%s cannot be packed into itself", source)
 	}
-	var folder files.Path
-	if s.Afterwards == "move" {
-		var err error
-		if folder, err = p.Env.Files.Resolve(moveTo); err != nil {
+	file := packedFile{Source: archive.Source{Path: source, Name: z.nameOf(source, texts[2])}}
+	if z.Afterwards == "move" {
+		if file.moveTo, err = z.planner.Env.Files.Resolve(texts[3]); err != nil {
 			return fmt.Errorf("the folder to move to: %w", err)
-		}
-		if err := folder.MkdirAll(); err != nil {
+		} else if err := file.moveTo.MkdirAll(); err != nil {
 			return err
 		}
 	}
-	err := archive.Write(ctx, target, []archive.Source{{Path: source, Name: strings.TrimPrefix(name, "/")}}, options)
-	if errors.Is(err, archive.ErrHasMember) && s.Afterwards != "delete" {
-		p.Log.Basicf("Left as it is: %v", err)
+	// An archive that an earlier row made may hold the only copy of a file.
+	appends := z.Add || z.Afterwards == "delete" && z.written[target]
+	if appends && target == z.latest && z.mayWait(file) {
+		z.waiting, z.members[file.Name] = append(z.waiting, file), true
+		return z.emitter.Add()
+	}
+	if err := z.emitter.CatchUp(); err != nil {
+		return err
+	}
+	z.latest, z.members = files.Path{}, nil
+	if err := z.pack(target, appends, file); err != nil {
+		return err
+	}
+	if z.latest, z.written[target] = target, true; z.AddToResult {
+		z.planner.AddResultFile(target, run.GeneralFile, "")
+	}
+	return z.emitter.Add()
+}
+
+func (z *zipper) nameOf(source files.Path, base string) string {
+	if !z.KeepFolders {
+		return source.Base()
+	}
+	if folder, err := z.planner.Env.Files.Resolve(base); err == nil {
+		if relative, inside := source.Rel(folder); inside {
+			return relative
+		}
+	}
+	return strings.TrimPrefix(archive.NameAtDepth(source, "0"), "/")
+}
+
+// mayWait reports whether nothing about a file itself can keep it out of the latest archive, and so fail its row.
+func (z *zipper) mayWait(file packedFile) bool {
+	if z.members == nil {
+		r, err := archive.Open(z.latest)
+		if err != nil {
+			return false
+		}
+		defer r.Close()
+		z.members = map[string]bool{}
+		for _, member := range r.Members {
+			z.members[member.Name] = true
+		}
+	}
+	return !z.members[file.Name] && file.Path.Readable() && (z.Afterwards == "" || file.Path.Dir().Writable())
+}
+
+func (z *zipper) packWaiting() error {
+	waiting := z.waiting
+	if z.waiting = nil; waiting == nil {
+		return nil
+	}
+	return z.pack(z.latest, true, waiting...)
+}
+
+func (z *zipper) pack(target files.Path, appends bool, packed ...packedFile) error {
+	ctx, sources := z.planner.Context(), make([]archive.Source, len(packed))
+	for n, file := range packed {
+		sources[n] = file.Source
+	}
+	err := archive.Write(ctx, target, sources, archive.Options{Level: archive.Usual, Append: appends})
+	if errors.Is(err, archive.ErrHasMember) && z.Afterwards != "delete" && len(packed) == 1 {
+		z.planner.Log.Basicf("Left as it is: %v", err)
 		err = nil
 	}
-	switch {
-	case err != nil:
-		return err
-	case s.Afterwards == "move":
-		return source.Rename(ctx, folder.Join(source.Base()))
-	case s.Afterwards == "delete":
-		return source.Remove()
+	for n := 0; n < len(packed) && err == nil; n++ {
+		if file := packed[n]; z.Afterwards == "move" {
+			err = file.Path.Rename(ctx, file.moveTo.Join(file.Path.Base()))
+		} else if z.Afterwards == "delete" {
+			err = file.Path.Remove()
+		}
 	}
-	return nil
+	return err
 }
