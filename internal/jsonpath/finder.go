@@ -136,6 +136,11 @@ func (f *Finder) Value(m Match) Value {
 	return Value(f.scanner.text[m.start:m.end])
 }
 
+// HasValue reports whether a path found more than nulls in the last document.
+func (f *Finder) HasValue(path int) bool {
+	return slices.ContainsFunc(f.Matches[path], func(m Match) bool { return f.Value(m).Kind() != Null })
+}
+
 // Verbatim reports that no string of the last document has an escape, and no number an exponent.
 func (f *Finder) Verbatim() bool { return !f.scanner.respelt }
 

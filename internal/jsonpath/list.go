@@ -1,6 +1,7 @@
 package jsonpath
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -38,6 +39,27 @@ func (q *Query) findList() *list {
 			break
 		}
 		names = append(names, b.members[0].name)
+	}
+	return nil
+}
+
+// CheckNotList is for a list that is a whole document. It refuses one whose items have what the paths seek, if those
+// all start with a name and so can find nothing in the list itself.
+func (q *Query) CheckNotList(document Value) error {
+	if slices.ContainsFunc(q.paths, func(p *Path) bool { return len(p.steps) == 0 || p.steps[0].kind != byName || p.steps[0].deep }) {
+		return nil
+	}
+	f := q.NewFinder()
+	for _, item := range document.Items() {
+		if _, err := f.Find(string(item), 0); err != nil {
+			return err
+		}
+		for n, path := range q.paths {
+			if f.HasValue(n) {
+				return fmt.Errorf("the document is a list, and the path %s is that of a value in one of its items: write $[*].%s",
+					path, strings.TrimLeft(path.source, " $@."))
+			}
+		}
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/gooseneck/gooseneck/internal/charset"
@@ -43,7 +42,6 @@ type jsonFormat struct {
 	*JSONInput
 	query     *jsonpath.Query
 	keepNulls bool
-	warned    atomic.Bool
 }
 
 // Plan implements [trans.Step].
@@ -159,8 +157,11 @@ func invalidUTF8(text string) int {
 // readDocument gives the end of the document, or 0 if it is not JSON.
 func (f *jsonFormat) readDocument(rows *treeRows, finder *jsonpath.Finder, text string, start int) (int, error) {
 	end, err := finder.Find(text, start)
+	if err == nil && text[start] == '[' {
+		err = f.query.CheckNotList(jsonpath.Value(text[start:end]))
+	}
 	for n := 0; n < len(f.Fields) && !f.IgnoreMissing && err == nil; n++ {
-		if !hasValue(finder, n) {
+		if !finder.HasValue(n) {
 			err = f.errMissing(n)
 		}
 	}
@@ -174,25 +175,12 @@ func (f *jsonFormat) readDocument(rows *treeRows, finder *jsonpath.Finder, text 
 		}
 		return end, rows.at(start, err)
 	}
-	if count == 0 && text[start] == '[' && rows.file != "" && f.wantsObject() && !f.warned.Swap(true) {
-		rows.reader.planner.Log.Warnf("%s holds a list, in which no path finds a value: to read its items, start the paths with $[*]", rows.file)
-	}
 	for i := 0; i < max(count, 1) && err == nil; i++ {
 		if count <= 1 || f.keepNulls || !isNullRow(finder, i) {
 			err = f.addRow(rows, finder, i)
 		}
 	}
 	return end, err
-}
-
-// wantsObject reports whether every path starts with a name.
-func (f *jsonFormat) wantsObject() bool {
-	for _, field := range f.Fields {
-		if path := strings.TrimPrefix(strings.TrimPrefix(field.Path, "$"), "."); path == "" || strings.ContainsAny(path[:1], "[*.") {
-			return false
-		}
-	}
-	return true
 }
 
 func (f *jsonFormat) addRow(rows *treeRows, finder *jsonpath.Finder, i int) error {
@@ -241,17 +229,9 @@ func (f *jsonFormat) rowCount(values func(path int) int) (count int, err error) 
 	return count, nil
 }
 
-func hasValue(finder *jsonpath.Finder, path int) bool {
-	return slices.ContainsFunc(finder.Matches[path], func(m jsonpath.Match) bool { return !isNull(finder, m) })
-}
-
-func isNull(finder *jsonpath.Finder, m jsonpath.Match) bool {
-	return finder.Value(m).Kind() == jsonpath.Null
-}
-
 func isNullRow(finder *jsonpath.Finder, i int) bool {
 	for _, matches := range finder.Matches {
-		if len(matches) > 0 && !isNull(finder, matches[i]) {
+		if len(matches) > 0 && finder.Value(matches[i]).Kind() != jsonpath.Null {
 			return false
 		}
 	}

@@ -67,7 +67,7 @@ func (l *jsonList) readItems(rows *treeRows, finder *jsonpath.Finder, text strin
 		}
 		for n, matches := range finder.Matches {
 			tally.values[n] += len(matches)
-			tally.hasValue[n] = tally.hasValue[n] || err == nil && hasValue(finder, n)
+			tally.hasValue[n] = tally.hasValue[n] || err == nil && finder.HasValue(n)
 		}
 		for i := 0; i < count && err == nil; i++ {
 			if l.keepNulls || !isNullRow(finder, i) {

@@ -33,8 +33,10 @@ func TestJSONInput(t *testing.T) {
 		Input: "doc\n" + `[{"n":1.5,"s":" a "},{},{"n":"1.000,5"},{"n":2e+1,"s":"b\n/"}]` + "\nnull",
 		Want:  "n:Number | s | nr:Integer\n1.5 | a | 1\n1000.5 | a | 2\n20 | b\\x | 3\nnull | b\\x | 4",
 	}, {
-		Name: "a list where an object is meant", Settings: fromFiles("a") + lenient + idField, Files: map[string]string{"a": `[{"id":1}]`},
-		Want: "id:Integer\nnull", WantLog: []string{"a holds a list, in which no path finds a value"},
+		Name: "a list where an object is meant", Settings: fromFiles("a") + lenient + idField, Files: map[string]string{"a": `[{},{"id":1}]`},
+		WantErr: "a line 1: the document is a list, and the path $.id is that of a value in one of its items: write $[*].id",
+	}, {
+		Name: "lists that lack the member anywhere", Settings: inField + lenient + idField, Input: "doc\n[]\n[{a:1}]", Want: "id:Integer\nnull\nnull",
 	}, {
 		Name:     "length, a limit, and kept nulls",
 		Settings: inField + lenient + steptest.Tags("limit=3|includeNulls=Y") + picked("name=n|path=$[*].a.length()|type=Integer"),
