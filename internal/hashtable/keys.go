@@ -46,10 +46,9 @@ type Keys struct {
 	// Hashes has one for each row. Equal keys have equal hashes.
 	Hashes []uint64
 
-	encoded *row.Vector // nil for a key of one whole number, which its hash identifies
+	encoded *row.Vector // nil for a key of one whole number
 	words   []int64     // those whole numbers
 	nulls   []bool
-	seed    uint64
 }
 
 // Hash hashes a batch that has just the key columns.
@@ -64,7 +63,7 @@ func (h *Hasher) Hash(b row.Batch) Keys {
 	for i, n := range b.Columns[0].Ints() {
 		hashes[i] = Mix(uint64(n) + seed)
 	}
-	return Keys{Hashes: hashes, words: b.Columns[0].Ints(), nulls: b.Columns[0].Nulls(), seed: seed}
+	return Keys{Hashes: hashes, words: b.Columns[0].Ints(), nulls: b.Columns[0].Nulls()}
 }
 
 // HashTexts hashes texts as they stand, whatever the fields were. A table takes either its keys or those of Hash.

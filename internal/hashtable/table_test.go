@@ -14,13 +14,19 @@ import (
 func TestTableAgreesWithAMap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		typ := rapid.SampledFrom([]row.Type{row.Integer, row.Number}).Draw(t, "type")
-		collide := typ == row.Number && rapid.Bool().Draw(t, "collide")
+		collide := rapid.Bool().Draw(t, "collide")
 		hasher := NewHasher(&row.Rules{}, row.Fields{row.NewField("key", typ)})
 		offset := rapid.SampledFrom([]int64{0, -100, math.MinInt64, math.MaxInt64 - 20}).Draw(t, "offset")
 		span := rapid.SampledFrom([]int{10, 60, 2000}).Draw(t, "span")
 		var table Table
 		model := map[int]int32{}
 		for _, keys := range rapid.SliceOf(rapid.SliceOf(rapid.IntRange(-1, span))).Draw(t, "batches") {
+			if !collide && len(keys)%8 == 1 { // several strides
+				for n := range 2*stride + 5 {
+					keys = append(keys, n*keys[0]%(7*span))
+				}
+				keys = slices.DeleteFunc(keys, func(key int) bool { return key < -1 })
+			}
 			column := row.NewBuilder(typ, len(keys))
 			for _, key := range keys {
 				column.Append(row.Value{Int: offset + int64(key), Float: float64(key), Valid: key >= 0})

@@ -3,6 +3,7 @@ package hashtable
 import (
 	"encoding/binary"
 	"math/bits"
+	"runtime"
 
 	"github.com/gooseneck/gooseneck/pkg/spill"
 )
@@ -29,7 +30,15 @@ func (t *text) from(place int32) []byte {
 	return t.segments[n][(uint(place)&^(1<<n>>1))*textUnit:]
 }
 
-func (t *text) id(place int32) int32 { return int32(binary.LittleEndian.Uint32(t.from(place))) }
+// fetch brings the keys at the listed places into the cache. In a loop so short the processor waits for many at once.
+func (t *text) fetch(places, listed []int32) {
+	var touched byte
+	for _, i := range listed {
+		held := t.from(places[i])
+		touched += held[0] + held[min(3*textUnit, len(held))-1]
+	}
+	runtime.KeepAlive(touched)
+}
 
 // idIfKey gives the id at a place if it has the key, and else [Missing].
 func (t *text) idIfKey(place int32, key string) int32 {

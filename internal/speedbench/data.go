@@ -72,6 +72,19 @@ var (
 		text("payload", joined(oneOf(`"{""kind"":""`), label, oneOf(`"",""user"":{""id"":`), upTo(99_999), oneOf(`,""name"":""`), given,
 			oneOf(`""},""ok"":true}"`, `""},""ok"":false}"`))),
 	}}
+	parcels = &input{name: "parcels", separator: "~|", columns: []column{
+		integer("id", serial),
+		text("depot", either(oneOf("", "", "NULL"), joined(oneOf("  ", ""), label, oneOf("-"), upTo(40), oneOf("   ", "")))),
+		integer("pieces", either(oneOf(""), upTo(9), upTo(9))),
+		text("weight", either(joined(upTo(30), oneOf("."), digits(3)), joined(upTo(9), oneOf("."), digits(1)), func(dst []byte, r *dice) []byte {
+			return oneOf("n/a", "1.5", "2.25", "12", "7.125")(dst, r)
+		})),
+		{"scanned", "Timestamp", "yyyy-MM-dd HH:mm:ss.SSSSSS", "TIMESTAMP", joined(days(time.DateOnly), clock(" 15:04:05."), digits(6))},
+		{"signed", "Boolean", "", "BOOLEAN", oneOf("true", "false")},
+	}}
+	punched = &input{name: "punched", columns: []column{
+		text("line", joined(digits(9), oneOf("RETAIL    ", "WHOLESALE ", "STAFF     "), days("20060102"), oneOf("0000", "0001"), digits(5), oneOf("EUR", "GBP"))),
+	}}
 	bands = &input{name: "bands", fixedRows: 8, columns: []column{
 		integer("band", serial),
 		integer("above", func(dst []byte, r *dice) []byte { return strconv.AppendInt(dst, int64(5*r.row-5), 10) }),

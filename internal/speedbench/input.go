@@ -24,8 +24,9 @@ type input struct {
 	fixedRows int // its rows at any size of the bench, in place of a share
 	perFile   int // rows; 0 puts all in one file
 
-	european bool // semicolons, CRLF, Latin-1 and decimal commas
-	gzipped  bool
+	separator string // empty means a comma
+	european  bool   // semicolons, CRLF, Latin-1 and decimal commas
+	gzipped   bool
 }
 
 type column struct {
@@ -51,7 +52,7 @@ func (in *input) dialect() (separator, lineEnd, encoding string) {
 	if in.european {
 		return ";", "\r\n", "ISO-8859-1"
 	}
-	return ",", "\n", "UTF-8"
+	return cmp.Or(in.separator, ","), "\n", "UTF-8"
 }
 
 func (in *input) file(n int) string {
@@ -100,9 +101,9 @@ func (in *input) writeRows(out *bufio.Writer, r *dice, rows int) {
 	for range rows {
 		line, r.row = line[:0], r.row+1
 		for n := range in.columns {
-			line = append(in.columns[n].value(line, r), separator[0])
+			line = append(in.columns[n].value(line, r), separator...)
 		}
-		line = append(line[:len(line)-1], lineEnd...)
+		line = append(line[:len(line)-len(separator)], lineEnd...)
 		_, _ = out.Write(line)
 	}
 }
@@ -120,7 +121,7 @@ func (in *input) view() string {
 	for _, c := range in.columns {
 		types = append(types, fmt.Sprintf("%q: '%s'", c.name, c.sqlType))
 	}
-	options := "delim = ','"
+	options := fmt.Sprintf("delim = '%s'", cmp.Or(in.separator, ","))
 	if in.european {
 		options = `delim = ';', new_line = '\r\n', encoding = 'latin-1', decimal_separator = ',', thousands = '.', dateformat = '%d.%m.%Y'`
 	}

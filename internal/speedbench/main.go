@@ -173,7 +173,7 @@ func (b *bench) clearOutput() error {
 
 func (b *bench) prepare(w workload) error {
 	write := func(ending, text string) error {
-		return os.WriteFile(filepath.Join(b.folder, w.name+ending), []byte(text), 0o600)
+		return os.WriteFile(filepath.Join(b.folder, w.name+ending), []byte(strings.ReplaceAll(text, "${ROWS}", fmt.Sprint(b.rows))), 0o600)
 	}
 	err := errors.Join(b.clearOutput(), write(".ktr", transformation(w.steps)), write(".kjb", job(w.name+".ktr")),
 		write(".sql", w.script()), w.input.write(b.folder, b.rows))

@@ -17,6 +17,7 @@ type step struct {
 	name           string
 	from           []string
 	source         bool
+	rejectsTo      string // the step at the end of its error hop
 }
 
 func do(kind string, settings ...string) step {
@@ -30,6 +31,17 @@ func (s step) named(name string) step {
 
 func (s step) after(names ...string) step {
 	s.from = names
+	return s
+}
+
+func (s step) rejecting(to string) step {
+	s.rejectsTo = to
+	return s
+}
+
+// with puts settings before the step's own, which they overrule.
+func (s step) with(settings ...string) step {
+	s.settings = strings.Join(settings, "") + s.settings
 	return s
 }
 
@@ -70,6 +82,13 @@ func groupedBy(names ...string) string { return within("group", list("field", "n
 func sortBy(lines ...string) step {
 	return do("SortRows", fields("name|ascending|case_sensitive", lines...))
 }
+
+// convert gives a Select values that changes types.
+func convert(lines ...string) step {
+	return do("SelectValues", within("fields", list("meta", "name|type|conversion_mask|date_format_timezone", lines...)))
+}
+
+func aggregates(lines ...string) string { return fields("aggregate|subject|type|valuefield", lines...) }
 
 func calculate(lines ...string) step {
 	return do("Calculator", list("calculation", "field_name|calc_type|field_a|field_b|value_type|conversion_mask", lines...))
@@ -118,7 +137,7 @@ func writeAs(separator, compression, name string, lines ...string) step {
 }
 
 func transformation(steps []step) string {
-	var hops, all, before string
+	var hops, all, errorHops, before string
 	for n, s := range steps {
 		name := cmp.Or(s.name, fmt.Sprint(s.kind, " ", n))
 		if s.from == nil && !s.source {
@@ -127,9 +146,12 @@ func transformation(steps []step) string {
 		for _, from := range s.from {
 			hops += within("hop", tags("from", from, "to", name))
 		}
+		if s.rejectsTo != "" {
+			errorHops += list("error", "source_step|target_step|is_enabled|fields_valuename", name+"|"+s.rejectsTo+"|Y|at_fault")
+		}
 		all, before = all+within("step", tags("name", name, "type", s.kind), s.settings)+"\n", name
 	}
-	return within("transformation", within("order", hops), "\n", all)
+	return within("transformation", within("order", hops), "\n", all, within("step_error_handling", errorHops))
 }
 
 func job(file string) string {

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// workload is one line of the table.
+// workload is one line of the table. In its steps and its SQL, ${ROWS} stands for the rows of the bench.
 type workload struct {
 	name, about   string
 	input, second *input
@@ -34,4 +34,6 @@ func copyTo(name, query string) string {
 func result(query string) string { return copyTo("result", query) }
 
 // workloads keeps those of one input together, so that the disk holds only one at a time.
-func workloads() []workload { return slices.Concat(ofAwkwardFiles(), ofSingleRows(), ofManyRows()) }
+func workloads() []workload {
+	return slices.Concat(ofAwkwardFiles(), ofOtherSettings(), ofSingleRows(), ofSeveralStreams(), ofManyRows())
+}
