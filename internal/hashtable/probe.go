@@ -1,6 +1,8 @@
 package hashtable
 
-// stride is the number of keys whose buckets are fetched together, and which stay in the cache until they are used.
+import "github.com/gooseneck/gooseneck/internal/prefetch"
+
+// stride is the number of keys that are probed together, and whose buckets stay in the cache until they are used.
 const stride = 512
 
 // cachedBuckets is about as many as stay in a core's cache with their keys, and so need no fetching.
@@ -20,7 +22,7 @@ func (t *Table) probe(ids []int32, keys *Keys, from int) {
 		}
 	default:
 		var room [stride]int32
-		t.confirm(ids, t.findEntries(ids, keys.Hashes[from:][:len(ids)], &room), keys, from)
+		t.confirm(ids, t.findEntries(ids, keys.Hashes[from:], &room), keys, from)
 	}
 	if keys.nulls != nil {
 		for i, null := range keys.nulls[from:][:len(ids)] {
@@ -34,14 +36,11 @@ func (t *Table) probe(ids []int32, keys *Keys, from int) {
 // findEntries gives the entries to which hashes lead, and lists where they stand. The others are missing or unsure.
 func (t *Table) findEntries(entries []int32, hashes []uint64, room *[stride]int32) (found []int32) {
 	bs := t.buckets
-	if len(bs.all) > cachedBuckets {
-		// This only fetches the buckets: in a loop so short the processor waits for many at once.
-		for i, hash := range hashes {
-			entries[i] = int32(bs.all[bs.home(uint32(hash>>32))].tags)
+	n, far := 0, len(bs.all) > cachedBuckets
+	for i, hash := range hashes[:len(entries)] {
+		if far && i+prefetch.Ahead < len(hashes) {
+			prefetch.At(&bs.all[bs.home(uint32(hashes[i+prefetch.Ahead]>>32))])
 		}
-	}
-	n := 0
-	for i, hash := range hashes {
 		b := &bs.all[bs.home(uint32(hash>>32))]
 		marks, entry := b.matches(tagOf(hash)), int32(Missing)
 		if marks|b.tags>>(8*bucketSlots-1) != 0 {
@@ -68,10 +67,11 @@ func (t *Table) confirm(entries, listed []int32, keys *Keys, from int) {
 		}
 		return
 	}
-	if len(t.buckets.all) > cachedBuckets {
-		t.text.fetch(entries, listed)
-	}
-	for _, i := range listed {
+	far := len(t.buckets.all) > cachedBuckets
+	for n, i := range listed {
+		if far && n+prefetch.Ahead < len(listed) {
+			t.text.prefetch(entries[listed[n+prefetch.Ahead]])
+		}
 		if entries[i] = t.text.idIfKey(entries[i], keys.encoded.Text(from+int(i))); entries[i] == Missing {
 			entries[i] = unsure
 		}

@@ -3,8 +3,8 @@ package hashtable
 import (
 	"encoding/binary"
 	"math/bits"
-	"runtime"
 
+	"github.com/gooseneck/gooseneck/internal/prefetch"
 	"github.com/gooseneck/gooseneck/pkg/spill"
 )
 
@@ -30,14 +30,11 @@ func (t *text) from(place int32) []byte {
 	return t.segments[n][(uint(place)&^(1<<n>>1))*textUnit:]
 }
 
-// fetch brings the keys at the listed places into the cache. In a loop so short the processor waits for many at once.
-func (t *text) fetch(places, listed []int32) {
-	var touched byte
-	for _, i := range listed {
-		held := t.from(places[i])
-		touched += held[0] + held[min(3*textUnit, len(held))-1]
-	}
-	runtime.KeepAlive(touched)
+// prefetch asks for the start of the key at a place.
+func (t *text) prefetch(place int32) {
+	held := t.from(place)
+	prefetch.At(&held[0])
+	prefetch.At(&held[min(3*textUnit, len(held))-1])
 }
 
 // idIfKey gives the id at a place if it has the key, and else [Missing].

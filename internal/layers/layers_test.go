@@ -31,7 +31,7 @@ var layers = []string{
 	"pkg/engine",
 	"pkg/spill pkg/params pkg/files internal/settings",
 	"pkg/row pkg/variables",
-	"pkg/runlog internal/mask internal/calendar internal/charset internal/lettercase internal/swar internal/suggest internal/pause",
+	"pkg/runlog internal/mask internal/calendar internal/charset internal/lettercase internal/swar internal/prefetch internal/suggest internal/pause",
 }
 
 func within(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
