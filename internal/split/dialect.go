@@ -1,8 +1,8 @@
 // Package split cuts text into records and values. A [Reader] gives chunks of whole records, one after another, and
 // each [Chunk] can then be split into columns on a core of its own.
 //
-// The grammar is written out once, in this file. For the usual dialects, whose separator and enclosure are one byte
-// each, the same result comes from bit masks of 64 bytes at a time.
+// The grammar is written out once, in this file. For the usual dialects, whose enclosure is one byte,
+// the same result comes from bit masks of 64 bytes at a time.
 package split
 
 import (
@@ -64,8 +64,15 @@ const (
 )
 
 func has(text []byte, at int, token string) bool {
-	return token != "" && at < len(text) && text[at] == token[0] &&
-		(len(token) == 1 || len(text)-at >= len(token) && string(text[at:at+len(token)]) == token)
+	if len(text)-at < len(token) {
+		return false
+	}
+	for n := range len(token) {
+		if text[at+n] != token[n] {
+			return false
+		}
+	}
+	return token != ""
 }
 
 // firstByte gives the byte with which a token starts, or for no token one that is looked for anyway.

@@ -44,7 +44,9 @@ func (d *Dialect) scanByGrammar(text []byte) scan {
 }
 
 // fitsMasks holds for the parts of a text that have no escape.
-func (d *Dialect) fitsMasks() bool { return len(d.Separator) <= 1 && len(d.Enclosure) <= 1 }
+func (d *Dialect) fitsMasks() bool {
+	return d.Enclosure == "" || len(d.Enclosure) == 1 && !strings.Contains(d.Separator, d.Enclosure)
+}
 
 // groupBlocks are worked on together, while they are in the nearest cache.
 const groupBlocks = 64
@@ -57,6 +59,7 @@ type maskScan struct {
 	found                                [groupBlocks*blockSize + 1]uint16 // room for findRecords
 	inside                               uint64                            // all ones within an enclosure
 	afterStop, afterClosing, afterReturn uint64
+	separatorEnd                         int // of the last one, where it has several bytes
 }
 
 // scanByMasks finds the records of a dialect that fits masks. It gives up when text follows a closing enclosure.
@@ -73,6 +76,9 @@ func (d *Dialect) scanByMasks(text []byte, expectedRecords int) (scan, bool) {
 		}
 		blocks := room[:min(len(part)/blockSize, len(room))]
 		classify(blocks, part, firstByte(d.Separator), firstByte(d.Enclosure))
+		if len(d.Separator) > 1 {
+			s.widenSeparators(blocks, at)
+		}
 		// The padding may end a value, but no record.
 		blocks[0].separators |= ^(^uint64(0) >> padding)
 		blocks[0].feeds &= ^uint64(0) >> padding
@@ -91,6 +97,22 @@ func (d *Dialect) scanByMasks(text []byte, expectedRecords int) (scan, bool) {
 		_, s.stop, s.stopAt = d.record(text, s.whole)
 	}
 	return s.scan, true
+}
+
+// widenSeparators turns the marks of a separator's first byte into marks of all the bytes of each whole one. They then
+// count as so many separators, with empty values between them.
+func (s *maskScan) widenSeparators(blocks []block, at int) {
+	for n := range blocks {
+		start := at + n*blockSize
+		marks := uint64(1)<<max(s.separatorEnd-start, 0) - 1
+		for firsts := blocks[n].separators &^ marks; firsts != 0; firsts &= (firsts - 1) &^ marks {
+			if bit := bits.TrailingZeros64(firsts); has(s.text, start+bit, s.Separator) {
+				s.separatorEnd = start + bit + len(s.Separator)
+				marks |= (1<<len(s.Separator) - 1) << bit
+			}
+		}
+		blocks[n].separators = marks
+	}
 }
 
 // findValues notes where values end, and leaves in each block's odd the bytes that are within enclosures.

@@ -66,6 +66,9 @@ func (c *Chunk) walk(wanted []int, take func(t *tile, n, from, to int) bool) boo
 		}
 		at := 0
 		for n, k := range wanted {
+			if c.ends != nil {
+				k *= max(len(c.dialect.Separator), 1) // see widenSeparators
+			}
 			if k > at {
 				c.skip(&t, len(records), k-at)
 			}

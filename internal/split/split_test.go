@@ -104,6 +104,8 @@ func dialects() []split.Dialect {
 	return []split.Dialect{
 		csv, {}, {Separator: ","}, {Enclosure: `"`}, {Separator: ",", Enclosure: `"`, KeepBlank: true, PlainBreaks: true},
 		{Separator: ",a", Enclosure: `""`}, {Separator: ",", Enclosure: `"`, Escape: `\`}, {Separator: " ", Enclosure: `"`},
+		{Separator: ",a", Enclosure: `"`}, {Separator: ",,", Enclosure: `"`}, {Separator: "bbb"}, {Separator: `,"`, Enclosure: `"`},
+		{Separator: strings.Repeat("b", 87), Enclosure: `"`},
 	}
 }
 
