@@ -45,8 +45,8 @@ type Aggregate struct {
 func New(p *trans.Planner, spec Spec) *Aggregate {
 	a := &Aggregate{
 		Spec: spec, Type: row.Number, rules: p.Rules,
-		nullIsLeast: spec.Kind == Min && Switch(p, "KETTLE_AGGREGATION_MIN_NULL_IS_VALUED"),
-		nullIsZero:  Switch(p, "KETTLE_AGGREGATION_ALL_NULLS_ARE_ZERO"),
+		nullIsLeast: spec.Kind == Min && p.Vars.Enabled("KETTLE_AGGREGATION_MIN_NULL_IS_VALUED"),
+		nullIsZero:  p.Vars.Enabled("KETTLE_AGGREGATION_ALL_NULLS_ARE_ZERO"),
 	}
 	kind, subject := spec.Kind, spec.Subject
 	switch {
@@ -73,12 +73,6 @@ func New(p *trans.Planner, spec Spec) *Aggregate {
 		a.convert = p.Converter(subject, row.Number)
 	}
 	return a
-}
-
-// Switch reads a variable that turns something on.
-func Switch(p *trans.Planner, name string) bool {
-	value, _ := p.Vars.Get(name)
-	return row.IsTrue(value)
 }
 
 func isWord(t row.Type) bool {

@@ -2,7 +2,6 @@ package aggregate
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -63,21 +62,14 @@ func NewSpreadSet(t *engine.Task, aggregates []*Aggregate) *Set {
 		l.queue = make(chan addition, queuedAdditions)
 		s.running.Go(func() {
 			for more := range l.queue {
-				s.addGuarded(l, more)
+				if err := t.Guard(func() error { s.add(l, more); return nil }); err != nil {
+					l.err = err
+					s.failed.Store(true)
+				}
 			}
 		})
 	}
 	return s
-}
-
-func (s *Set) addGuarded(l *lane, more addition) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			l.err = fmt.Errorf("internal error: %v", cause)
-			s.failed.Store(true)
-		}
-	}()
-	s.add(l, more)
 }
 
 // Add adds the values of some rows, one Values for each aggregate. groups has the group of each row, and count is the

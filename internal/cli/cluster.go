@@ -163,6 +163,3 @@ func WorkerEnv(options *option.Values, log *runlog.Logger, adopt func(*run.Env))
 	}
 	return s.env, nil
 }
-
-// TuneWorker suits the process to the work of entries, as a run's own is.
-func TuneWorker(budget int64) { tuneCollector(budget) }

@@ -15,6 +15,7 @@ import (
 	"github.com/gooseneck/gooseneck/internal/endpoint"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
+	"github.com/gooseneck/gooseneck/pkg/spill"
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
@@ -118,7 +119,7 @@ func (s *session) main(ctx context.Context) int {
 	if o.MaxMemory == 0 {
 		o.MaxMemory = DefaultBudget()
 	}
-	tuneCollector(o.MaxMemory)
+	spill.TuneCollector(o.MaxMemory)
 	s.controls = s.newControls()
 	var err error
 	if s.env, err = s.newEnv(s.log); err != nil {

@@ -50,7 +50,7 @@ func Work(ctx context.Context, o *option.Values, log *runlog.Logger) error {
 	}
 	defer c.Close()
 	budget := cmp.Or(o.MaxMemory, cli.DefaultBudget())
-	cli.TuneWorker(budget)
+	spill.TuneCollector(budget)
 	machine, _ := os.Hostname() // it is only shown
 	h := &host{
 		name: fmt.Sprintf("%s (process %d)", machine, os.Getpid()), secret: secret, client: c, log: log,

@@ -46,8 +46,7 @@ func (m *Mapping) Append(dst []byte, s string) (_ []byte, rest string) {
 		if (word|(word-2*swar.Ones))&swar.Highs != 0 {
 			break
 		}
-		letters := (word + swar.Ones*uint64(0x80-first)) &^ (word + swar.Ones*uint64(0x80-first-26)) & swar.Highs
-		binary.LittleEndian.PutUint64(out[i:], word^letters>>2)
+		binary.LittleEndian.PutUint64(out[i:], word^swar.Letters(word, first)>>2)
 	}
 	var pairs *[0x800]uint16
 	for i < len(s) {

@@ -115,7 +115,7 @@ func AppendJavaDouble(dst []byte, v float64) []byte {
 	if math.IsInf(v, 0) {
 		return append(dst, "Infinity"...)
 	}
-	if cents, ok := exactCents(v); ok && v < 1e7 {
+	if cents, ok := exactly(v, 100); ok && v < 1e7 {
 		return appendCents(append(appendPadded(dst, cents/100, 1), '.'), cents%100, 1)
 	}
 	var buf [32]byte

@@ -38,7 +38,8 @@ type Number struct {
 	lenient                  bool
 
 	// What the fast paths need to know.
-	fixed     bool // no exponent, no shift, and a decimal symbol of one byte
+	pointed   bool // no exponent, and a decimal symbol of one byte
+	fixed     bool // pointed, and no shift
 	bare      bool // fixed, and nothing around the digits but a leading minus
 	affixed   bool // fixed, and no suffix can be mistaken for a part of the number
 	bareWhole bool // bare, and an Integer is written as its digits alone
@@ -69,7 +70,8 @@ func CompileNumber(pattern string, o NumberOptions) (*Number, error) {
 		n.minFraction = min(n.minFraction, n.maxFraction)
 	}
 	n.point = n.decimal[0]
-	n.fixed = n.minExponent == 0 && n.shift == 0 && len(n.decimal) == 1 &&
+	n.pointed = n.minExponent == 0 && len(n.decimal) == 1
+	n.fixed = n.pointed && n.shift == 0 &&
 		!strings.ContainsAny(n.decimal, "-E0123456789") && !strings.ContainsAny(n.grouping, "-0123456789")
 	n.bare = n.fixed && n.positive == affixes{} && n.negative == affixes{prefix: "-"}
 	n.affixed = n.fixed && n.endsDigits(n.positive.suffix) && n.endsDigits(n.negative.suffix)

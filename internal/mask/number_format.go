@@ -39,16 +39,19 @@ func (n *Number) AppendInt(dst []byte, v int64) []byte {
 
 // AppendFloat appends v under the mask, rounding its binary value half to even.
 func (n *Number) AppendFloat(dst []byte, v float64) []byte {
-	if !n.fixed {
+	if !n.pointed {
 		return n.appendAnyFloat(dst, v)
 	}
-	magnitude, places := math.Abs(v), n.maxFraction
+	magnitude, places := math.Abs(v)*floatPowersOfTen[n.shift], n.maxFraction
 	if places > 2 {
-		if cents, ok := exactCents(magnitude); ok {
+		if cents, ok := exactly(magnitude, 100); ok {
 			if n.short && cents < 1e8 && n.minFraction <= 2 {
 				return n.appendShort(dst, math.Signbit(v), cents, 2)
 			}
 			return n.appendFixed(dst, math.Signbit(v), cents/100, cents%100, 2)
+		}
+		if millionths, ok := exactly(magnitude, 1e6); ok && places >= 6 {
+			return n.appendFixed(dst, math.Signbit(v), millionths/1e6, millionths%1e6, 6)
 		}
 		if places > 15 {
 			return n.appendAnyFloat(dst, v)
@@ -79,10 +82,11 @@ func (n *Number) AppendFloat(dst []byte, v float64) []byte {
 // roundToEven rounds a v from 0 to 2^52 to a whole number.
 func roundToEven(v float64) float64 { return float64(v+1<<52) - 1<<52 }
 
-// exactCents returns v, which is not negative, in hundredths, if two decimals identify it, as they do most amounts.
-func exactCents(v float64) (uint64, bool) {
-	cents := roundToEven(v * 100)
-	return uint64(int64(cents)), cents < exactBelow && cents/100 == v
+// exactly returns v, which is not negative, as a count of parts of one, if that identifies it. Hundredths do for most
+// amounts.
+func exactly(v, parts float64) (uint64, bool) {
+	count := roundToEven(v * parts)
+	return uint64(int64(count)), count < exactBelow && count/parts == v
 }
 
 // appendCents appends the two digits of a fraction, or one if the second is zero and minimum allows.
@@ -94,7 +98,7 @@ func appendCents(dst []byte, cents uint64, minimum int) []byte {
 	return appendWord(dst, uint64(pair), count)
 }
 
-// appendFixed appends whole + fraction/10^places, which needs no rounding, under a fixed mask.
+// appendFixed appends whole + fraction/10^places, which needs no rounding, under a pointed mask.
 func (n *Number) appendFixed(dst []byte, negative bool, whole, fraction uint64, places int) []byte {
 	if !n.bare {
 		dst = append(dst, n.affixes(negative).prefix...)

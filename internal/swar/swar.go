@@ -33,3 +33,8 @@ func Digits(word uint64) int { return bits.TrailingZeros64(OverNine(word^Ones*'0
 
 // OverNine sets the highest bit of each byte that is more than 9, and perhaps of some after one that is not ASCII.
 func OverNine(word uint64) uint64 { return (word | (word + 0x76*Ones)) & Highs }
+
+// Letters sets the highest bit of each of the 26 letters from first on, up to a byte that is not ASCII.
+func Letters(word uint64, first byte) uint64 {
+	return (word + Ones*uint64(0x80-first)) &^ (word + Ones*uint64(0x80-first-26)) & Highs
+}

@@ -42,7 +42,7 @@ func (p *pool[T]) help() {
 }
 
 func (p *pool[T]) serve() {
-	err := p.task.guard(func() error {
+	err := p.task.Guard(func() error {
 		for {
 			item, out, finished, err := p.take()
 			if out == nil {

@@ -148,7 +148,7 @@ func (t *Task) prepare(sources context.Context) {
 func (t *Task) run() {
 	t.began.Store(time.Now().UnixNano())
 	t.meter.work()
-	err := t.guard(t.operate)
+	err := t.Guard(t.operate)
 	t.meter.rest()
 	if err != nil {
 		t.fail(err)
@@ -190,10 +190,13 @@ func (t *Task) stoppedAsSource(err error) bool {
 	return errors.Is(err, context.Canceled) && t.ctx.Err() != nil && t.graph.ctx.Err() == nil
 }
 
-// guard turns a panic into an error, so that one step's fault cannot take down other runs in the process.
-func (t *Task) guard(work func() error) (err error) {
+// Guard turns a panic into an error, so that one step's fault cannot take down other runs in the process. A step needs
+// it only in a goroutine of its own.
+func (t *Task) Guard(work func() error) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		if cause := recover(); cause == row.ErrLongColumn { //nolint:errorlint // it is never wrapped
+			err = row.ErrLongColumn
+		} else if cause != nil {
 			t.Log.Debugf("%s", debug.Stack())
 			err = fmt.Errorf("internal error: %v (-level=Debug shows where)", cause)
 		}

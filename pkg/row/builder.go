@@ -1,8 +1,6 @@
 package row
 
 import (
-	"math"
-
 	"github.com/cockroachdb/apd/v3"
 )
 
@@ -86,13 +84,12 @@ func (b *Builder) Buffer() []byte { return b.text }
 
 // EndText adds, as one value, what was appended to [Builder.Buffer].
 func (b *Builder) EndText(buffer []byte) {
-	b.v.spans = append(b.v.spans, Span{uint32(len(b.text)), uint32(len(buffer))})
+	b.v.spans = append(b.v.spans, newSpan(len(b.text), len(buffer)))
 	b.text = buffer
 }
 
 // Vector gives the finished vector. The builder must not be used again.
 func (b *Builder) Vector() *Vector {
-	mustFitSpans(len(b.text))
 	v := &b.v
 	v.len, v.text = b.Len(), Freeze(b.text)
 	if v.nulls != nil {
@@ -104,87 +101,4 @@ func (b *Builder) Vector() *Vector {
 	return v
 }
 
-func mustFitSpans(size int) {
-	if uint64(size) > math.MaxUint32 {
-		panic("one column of a batch holds more than 4 GiB of text")
-	}
-}
-
 func padTo[T any](values []T, n int) []T { return append(values, make([]T, n-len(values))...) }
-
-// MapText makes a String vector by appending the image of each value of v. Nulls stay null.
-func MapText(v *Vector, appendImage func(dst []byte, s string) []byte) *Vector {
-	size := v.textSize()
-	text := make([]byte, 0, size+size/8)
-	spans := make([]Span, v.len)
-	for i := range spans {
-		if !v.IsNull(i) {
-			start := len(text)
-			text = appendImage(text, v.Text(i))
-			spans[i] = Span{uint32(start), uint32(len(text))}
-		}
-	}
-	mustFitSpans(len(text))
-	return Texts(String, Freeze(text), spans, v.nulls)
-}
-
-// CutText makes a String vector of a part of each value of v, without copying text. Nulls stay null, and a negative
-// start gives a null.
-func CutText(v *Vector, bounds func(s string) (start, end int)) *Vector {
-	spans := make([]Span, v.len)
-	nulls := NullsOf(v)
-	for i, span := range v.spans {
-		if v.IsNull(i) {
-			continue
-		}
-		if start, end := bounds(v.text[span.Start:span.End]); start < 0 {
-			nulls.Set(i)
-		} else {
-			spans[i] = Span{span.Start + uint32(start), span.Start + uint32(end)}
-		}
-	}
-	return Texts(String, v.text, spans, nulls.Marks())
-}
-
-// NullSet collects the nulls of a vector that is being computed. It allocates only when it has to.
-type NullSet struct {
-	marks []bool
-	rows  int
-	owned bool
-}
-
-// NoNulls starts a set over the given number of rows.
-func NoNulls(rows int) NullSet { return NullSet{rows: rows} }
-
-// NullsOf starts a set with the rows in which any of the vectors is null.
-func NullsOf(first *Vector, others ...*Vector) NullSet {
-	set := NullSet{marks: first.nulls, rows: first.len}
-	for _, v := range others {
-		if set.marks == nil {
-			set.marks = v.nulls
-			continue
-		}
-		for i, null := range v.nulls {
-			if null {
-				set.Set(i)
-			}
-		}
-	}
-	return set
-}
-
-// Has reports whether row i is null.
-func (s *NullSet) Has(i int) bool { return s.marks != nil && s.marks[i] }
-
-// Set makes row i null.
-func (s *NullSet) Set(i int) {
-	if !s.owned {
-		marks := make([]bool, s.rows)
-		copy(marks, s.marks)
-		s.marks, s.owned = marks, true
-	}
-	s.marks[i] = true
-}
-
-// Marks gives the set as the constructors of vectors take it.
-func (s *NullSet) Marks() []bool { return s.marks }

@@ -11,11 +11,20 @@ type Comparer func(a *Vector, i int, b *Vector, j int) int
 // Comparer compiles the order of a field's values, in which null is lowest and equals null.
 // It agrees with the order of the field's keys: see [Rules.Keys].
 func (r *Rules) Comparer(f Field) Comparer {
-	values := r.valueComparer(f)
 	sign := 1
 	if f.Descending {
 		sign = -1
 	}
+	if f.Type == Integer || f.Type == Date || f.Type == Boolean {
+		return func(a *Vector, i int, b *Vector, j int) int {
+			if nullA, nullB := a.IsNull(i), b.IsNull(j); nullA || nullB {
+				return sign * int(bit(nullB)-bit(nullA))
+			}
+			x, y := a.Ints()[i], b.Ints()[j]
+			return sign * int(bit(x > y)-bit(x < y))
+		}
+	}
+	values := valueComparer(f)
 	return func(a *Vector, i int, b *Vector, j int) int {
 		if nullA, nullB := r.IsNull(a, i), r.IsNull(b, j); nullA || nullB {
 			return sign * int(bit(nullB)-bit(nullA))
@@ -24,9 +33,9 @@ func (r *Rules) Comparer(f Field) Comparer {
 	}
 }
 
-func (r *Rules) valueComparer(f Field) Comparer {
+func valueComparer(f Field) Comparer {
 	switch {
-	case f.Type.storage() == inInts:
+	case f.Type == Timestamp:
 		return func(a *Vector, i int, b *Vector, j int) int {
 			return cmp.Or(cmp.Compare(a.Ints()[i], b.Ints()[j]), cmp.Compare(a.Nanos(i), b.Nanos(j)))
 		}

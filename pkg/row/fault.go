@@ -48,7 +48,18 @@ func (fs *Faults) Add(row int, field string, err error) {
 
 // Sort puts the faults in row order, keeping the order of those of one row.
 func (fs Faults) Sort() {
-	slices.SortStableFunc(fs, func(a, b Fault) int { return a.Row - b.Row })
+	order := make([]uint64, len(fs)) // numbers are much quicker to move than faults
+	for n := range fs {
+		order[n] = uint64(fs[n].Row)<<32 | uint64(n)
+	}
+	if slices.IsSorted(order) {
+		return
+	}
+	slices.Sort(order)
+	unsorted := slices.Clone(fs)
+	for n, place := range order {
+		fs[n] = unsorted[uint32(place)]
+	}
 }
 
 // First gives the first fault of the earliest row. There must be one.

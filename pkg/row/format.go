@@ -115,9 +115,8 @@ func (format Formatter) Format(v *Vector) *Vector {
 		if !v.IsNull(i) {
 			start := len(text)
 			text = format(text, v, i)
-			spans[i] = Span{uint32(start), uint32(len(text))}
+			spans[i] = newSpan(start, len(text))
 		}
 	}
-	mustFitSpans(len(text))
 	return Texts(String, Freeze(text), spans, v.nulls)
 }

@@ -3,7 +3,6 @@ package row
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"net/netip"
 	"strings"
 
@@ -111,13 +110,25 @@ func parseEach[T any](p *textParser, v *Vector, bad *Faults, parse func(s string
 }
 
 func (p *textParser) fault(v *Vector, i int, s string, cause error) Fault {
-	under := ""
-	if p.mask != "" {
-		under = " under mask " + p.mask
-	}
-	err := fmt.Errorf("%s is not %s%s (%w)", Quote(s), p.typ.withArticle(), under, cause)
-	return Fault{Row: i, Field: p.field, Err: err, Place: v.Place(i)}
+	return Fault{Row: i, Field: p.field, Err: &parseError{p, strings.Clone(s), cause}, Place: v.Place(i)}
 }
+
+// parseError is worded only if someone reads it, which an error hop often does not.
+type parseError struct {
+	parser *textParser
+	text   string
+	cause  error
+}
+
+func (e *parseError) Error() string {
+	under := ""
+	if e.parser.mask != "" {
+		under = " under mask " + e.parser.mask
+	}
+	return Quote(e.text) + " is not " + e.parser.typ.withArticle() + under + " (" + e.cause.Error() + ")"
+}
+
+func (e *parseError) Unwrap() error { return e.cause }
 
 // Place gives where row i was read, or the zero Place when that is not known.
 func (v *Vector) Place(i int) Place {
@@ -188,9 +199,11 @@ func (p *textParser) instants(parse func(string) (instant, error)) Converter {
 
 // parseSQLTimestamp reads "2024-02-29 13:05:09.5", which Kettle takes as a Timestamp whatever the mask.
 func parseSQLTimestamp(sql *mask.Date, s string) (instant, bool) {
+	if len(s) < len("yyyy-M-d H:m:s") || s[4] != '-' {
+		return instant{}, false
+	}
 	whole, fraction, _ := strings.Cut(s, ".")
-	if len(whole) < len("yyyy-M-d H:m:s") || whole[4] != '-' || len(fraction) > 9 ||
-		strings.Trim(whole, "0123456789-: ") != "" || strings.Count(whole, "-") != 2 || strings.Count(whole, ":") != 2 {
+	if len(fraction) > 9 || !isSQLTime(whole) {
 		return instant{}, false
 	}
 	nanos := 0
@@ -205,6 +218,23 @@ func parseSQLTimestamp(sql *mask.Date, s string) (instant, bool) {
 	}
 	millis, _, err := sql.Parse(whole)
 	return instant{millis + int64(nanos/1e6), int32(nanos % 1e6)}, err == nil
+}
+
+// isSQLTime reports whether s has two hyphens and two colons among digits and spaces.
+func isSQLTime(s string) bool {
+	hyphens, colons := 0, 0
+	for _, c := range []byte(s) {
+		switch {
+		case c-'0' <= 9 || c == ' ':
+		case c == '-':
+			hyphens++
+		case c == ':':
+			colons++
+		default:
+			return false
+		}
+	}
+	return hyphens == 2 && colons == 2 && len(s) >= len("yyyy-M-d H:m:s")
 }
 
 func (p *textParser) booleans(v *Vector, bad *Faults) *Vector {

@@ -81,6 +81,51 @@ func TestKeysSortAsComparersDo(t *testing.T) {
 	})
 }
 
+func TestKeysOfABatchAreThoseOfItsRows(t *testing.T) {
+	long := rapid.OneOf(texts, rapid.StringMatching(` ?[@AZ\[az{é]{0,40} ?`), rapid.StringMatching(`[@AZ\[az{]{0,40}`))
+	rapid.Check(t, func(t *rapid.T) {
+		text := row.NewField("text", row.String)
+		text.Trim, text.Order = row.Trim(rapid.IntRange(0, 3).Draw(t, "trim")), randomFields(t)[0].Order
+		fields := append(row.Fields{text}, randomFields(t)...)
+		rows := row.NewBatchBuilder(fields)
+		for range 20 {
+			values := []row.Value{row.Text(long.Draw(t, "text"))}
+			for _, f := range fields[1:] {
+				values = append(values, valueOf(t, f.Type))
+			}
+			rows.Append(values...)
+		}
+		b, keys := rows.Batch(), (&row.Rules{EmptyIsValue: rapid.Bool().Draw(t, "empty is a value")}).Keys(fields)
+		encoded := keys.Encode(b)
+		for i := range b.Len {
+			if want := string(keys.Append(nil, b, i)); encoded.Text(i) != want {
+				t.Fatalf("row %d has the key %q, want %q", i, encoded.Text(i), want)
+			}
+		}
+	})
+}
+
+func TestRepeaterFillsAsALoopDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		fields, repeater := randomFields(t)[:1], row.Repeater{OverEmpty: rapid.Bool().Draw(t, "over empty")}
+		var last row.Value
+		for range 4 {
+			b, want := randomBatch(t, fields), row.NewBatchBuilder(fields)
+			for i := range b.Len {
+				value := b.Columns[0].Value(i)
+				if empty := repeater.OverEmpty && fields[0].Type == row.String && value.Text == ""; value.Valid && !empty || !last.Valid {
+					last = value
+				}
+				want.Append(last)
+			}
+			got := steptest.TableOf(fields, row.Batch{Len: b.Len}.With(repeater.Fill(b.Columns[0])))
+			if want := steptest.TableOf(fields, want.Batch()); got != want {
+				t.Fatalf("got\n%s\nwant\n%s", got, want)
+			}
+		}
+	})
+}
+
 func TestTextIsMeasuredAndOrderedAsUTF16(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := texts.Draw(t, "a"), texts.Draw(t, "b")

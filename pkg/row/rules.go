@@ -33,7 +33,14 @@ func RulesFrom(get func(name string) (string, bool)) Rules {
 
 // IsTrue reports whether Kettle reads s as true.
 func IsTrue(s string) bool {
-	return s == "1" || strings.EqualFold(s, "Y") || strings.EqualFold(s, "YES") || strings.EqualFold(s, "TRUE")
+	switch len(s) {
+	case 1:
+		return s == "1" || s[0]|' ' == 'y'
+	case len("yes"):
+		return strings.EqualFold(s, "yes")
+	default:
+		return len(s) == len("true") && strings.EqualFold(s, "true")
+	}
 }
 
 // IsNull reports whether row i is null to Kettle, as an empty String is by default.

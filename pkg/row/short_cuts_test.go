@@ -52,8 +52,13 @@ func TestAmountsConvertAsTheirDigitsDo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		amount := apd.New(rapid.Int64().Draw(t, "digits"), rapid.Int32Range(-24, 0).Draw(t, "exponent"))
 		x, _ := strconv.ParseFloat(amount.String(), 64)
-		if got, _ := fromDecimal(Number)(Decimal(amount)); got.Float != x {
+		if got, _ := fromDecimals("", Number).One(BigNumber, Decimal(amount)); got.Float != x {
 			t.Fatalf("%v is the Number %v, want %v", amount, got.Float, x)
+		}
+		digits, _, _ := strings.Cut(amount.Text('f'), ".")
+		whole, _ := strconv.ParseInt(digits, 10, 64)
+		if got, _ := fromDecimals("", Integer).One(BigNumber, Decimal(amount)); got.Int != whole {
+			t.Fatalf("%v is the Integer %v, want %v", amount, got.Int, whole)
 		}
 		want, _, _ := apd.NewFromString(string(mask.AppendJavaDouble(nil, x)))
 		if got, _ := FloatToDecimal(x); got.CmpTotal(want) != 0 {

@@ -21,7 +21,7 @@ func (r *Rules) SortKeys(fields Fields) *Keys {
 			continue
 		}
 		part, exact := &k.parts[n], k.parts[n].appendValue
-		part.plainText = false
+		part.shape = otherKey
 		part.appendValue = func(dst []byte, v *Vector, i int) []byte {
 			text := f.Trim.Apply(v.Text(i))
 			if f.IgnoreCase {

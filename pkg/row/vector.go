@@ -1,6 +1,8 @@
 package row
 
 import (
+	"errors"
+	"math"
 	"slices"
 	"unsafe"
 
@@ -9,6 +11,21 @@ import (
 
 // Span is where one value lies in the text of a vector.
 type Span struct{ Start, End uint32 }
+
+// ErrLongColumn is what the makers of vectors panic with when spans cannot reach the end of a text. The engine fails
+// the step with it.
+var ErrLongColumn = errors.New("one column of a batch holds more than the limit of 4 GiB of text (try a smaller -batchsize)")
+
+func mustFitSpans(size int) {
+	if uint64(size) > math.MaxUint32 {
+		panic(ErrLongColumn)
+	}
+}
+
+func newSpan(start, end int) Span {
+	mustFitSpans(end)
+	return Span{uint32(start), uint32(end)}
+}
 
 // Vector is one column of a batch. A null holds the zero of its type. The slices that its constructors take and its
 // methods return belong to the vector, and must not be changed.

@@ -8,12 +8,14 @@ import (
 
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
+	"github.com/gooseneck/gooseneck/pkg/spill"
 	_ "github.com/gooseneck/gooseneck/pkg/steps"
 	"github.com/gooseneck/gooseneck/pkg/trans"
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
 func main() {
+	spill.TuneCollector(0)
 	if err := runFile(os.Args[1]); err != nil {
 		log.Fatal(err)
 	}

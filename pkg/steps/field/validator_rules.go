@@ -2,7 +2,6 @@ package field
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -25,7 +24,10 @@ type fieldCheck struct {
 }
 
 // subject is one batch of a field, in the forms that rules read.
-type subject struct{ values, text, compared, keys *row.Vector }
+type subject struct {
+	values, text, compared *row.Vector
+	members                []int32 // the place of each among the allowed values
+}
 
 // rule is one demand on a value.
 type rule struct {
@@ -162,30 +164,38 @@ func (c *fieldCheck) run(b row.Batch, bad *row.Faults) {
 				continue
 			}
 			if broken, err := r.broken(s, i); broken || err != nil {
-				fault := row.Fault{Row: i, Field: c.Field, Code: cmp.Or(c.Code, r.code), Err: cmp.Or(err, c.describe(r, s.values, i))}
+				fault := row.Fault{Row: i, Field: c.Field, Code: cmp.Or(c.Code, r.code), Err: cmp.Or[error](err, &breach{c, r, s.values, i})}
 				*bad = append(*bad, fault)
 			}
 		}
 	}
 }
 
-func (c *fieldCheck) describe(r *rule, v *row.Vector, i int) error {
+// breach is a value that breaks a rule. It is worded only if someone reads it, which an error hop often does not.
+type breach struct {
+	check  *fieldCheck
+	rule   *rule
+	values *row.Vector
+	row    int
+}
+
+func (b *breach) Error() string {
+	c := b.check
 	if c.Description != "" && c.hasErrorHop {
-		return errors.New(c.Description)
+		return c.Description
 	}
 	text, shown := "", "null"
-	if !c.planner.Rules.IsNull(v, i) {
-		text = string(c.format(nil, v, i))
+	if !c.planner.Rules.IsNull(b.values, b.row) {
+		text = string(c.format(nil, b.values, b.row))
 		shown = row.Quote(text)
 	}
 	switch {
 	case c.Description != "":
-		return fmt.Errorf("%s (%s %s)", c.Description, shown, r.complaint)
-	case r.code == notListed && c.hasErrorHop:
+		return fmt.Sprintf("%s (%s %s)", c.Description, shown, b.rule.complaint)
+	case b.rule.code == notListed && c.hasErrorHop:
 		// This one text is Kettle's own, line breaks and all, because a recorded result holds it.
-		return errors.New("\nDuring validation of field '" + c.Field + "' we found that value [" + text +
-			"] is not in the list of allowed values.\n")
+		return "\nDuring validation of field '" + c.Field + "' we found that value [" + text + "] is not in the list of allowed values.\n"
 	default:
-		return errors.New(shown + " " + r.complaint)
+		return shown + " " + b.rule.complaint
 	}
 }

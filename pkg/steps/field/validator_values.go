@@ -2,8 +2,8 @@ package field
 
 import (
 	"fmt"
-	"strings"
 
+	"github.com/gooseneck/gooseneck/internal/hashtable"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/spill"
@@ -12,37 +12,30 @@ import (
 
 // valueSet is the allowed values of one validation. Once it is filled, it is safe for concurrent use.
 type valueSet struct {
-	keys    *row.Keys
-	members map[string]struct{}
+	hasher  *hashtable.Hasher
+	members hashtable.Table
 }
 
 func newValueSet(rules *row.Rules, f row.Field) *valueSet {
-	return &valueSet{keys: rules.Keys(row.Fields{f}), members: map[string]struct{}{}}
+	return &valueSet{hasher: hashtable.NewOrderedHasher(rules, row.Fields{f})}
 }
 
-func (s *valueSet) encode(v *row.Vector) *row.Vector {
-	return s.keys.Encode(row.Batch{Columns: []*row.Vector{v}, Len: v.Len()})
+func (s *valueSet) hash(v *row.Vector) hashtable.Keys {
+	return s.hasher.Hash(row.Batch{Len: v.Len()}.With(v))
 }
 
 // add gives about how many bytes the set grew by.
-func (s *valueSet) add(v *row.Vector) (size int) {
-	const entrySize = 48
-	keys := s.encode(v)
-	for i := range keys.Len() {
-		if _, known := s.members[keys.Text(i)]; !known {
-			s.members[strings.Clone(keys.Text(i))] = struct{}{}
-			size += entrySize + len(keys.Text(i))
-		}
-	}
-	return size
+func (s *valueSet) add(v *row.Vector) int {
+	before := s.members.Size()
+	s.members.Insert(s.hash(v))
+	return s.members.Size() - before
 }
 
 func (s *valueSet) has(of *subject, i int) bool {
-	if of.keys == nil {
-		of.keys = s.encode(of.compared)
+	if of.members == nil {
+		of.members = s.members.Find(s.hash(of.compared))
 	}
-	_, ok := s.members[of.keys.Text(i)]
-	return ok
+	return of.members[i] != hashtable.Missing
 }
 
 // valueSource is a step that gives allowed values, to one validation or to several.

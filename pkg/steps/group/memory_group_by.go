@@ -31,7 +31,7 @@ func (s *MemoryGroupBy) Plan(p *trans.Planner) (engine.Operator, error) {
 		c := in.Column(key.Name)
 		g.keys, fields = append(g.keys, c), fields.With(like(c.Field, c.Name))
 	}
-	asNumber := aggregate.Switch(p, "KETTLE_COMPATIBILITY_MEMORY_GROUP_BY_SUM_AVERAGE_RETURN_NUMBER_TYPE")
+	asNumber := p.Vars.Enabled("KETTLE_COMPATIBILITY_MEMORY_GROUP_BY_SUM_AVERAGE_RETURN_NUMBER_TYPE")
 	forNoRows := make([]row.Value, len(g.keys))
 	for _, f := range s.Fields {
 		if f.Kind.Cumulates() {

@@ -10,11 +10,13 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/runlog"
 )
 
-// emptyRows deals with the records that hold only separators. A spreadsheet saves an empty row so, and Text file output
-// a row of nulls, so unless a step is told to drop them it keeps them, as Kettle does, and says so once.
+// emptyRows deals with the records that hold only separators or, at fixed widths, spaces. A spreadsheet saves an empty
+// row so, and Text file output a row of nulls, so unless a step is told to drop them it keeps them, as Kettle does, and
+// says so once.
 type emptyRows struct {
 	log       *runlog.Logger
 	separator string
+	fixed     bool // the separator is the space that pads
 	drops     bool
 	warned    atomic.Bool
 }
@@ -38,12 +40,12 @@ func (r watchedChunks) Next() (*split.Chunk, error) {
 	}
 	text := c.Text()
 	longest := uint32(len(text))
-	if !r.drops { // the length alone then rules out nearly every record, with no look at its text
+	if !r.drops && !r.fixed { // the length alone then rules out nearly every record, with no look at its text
 		longest = uint32(strings.Count(c.Record(0), r.separator) * len(r.separator))
 	}
 	isEmpty := func(record row.Span) bool {
 		return record.End > record.Start && record.End-record.Start <= longest && text[record.Start] == r.separator[0] &&
-			strings.ReplaceAll(text[record.Start:record.End], r.separator, "") == ""
+			strings.Count(text[record.Start:record.End], r.separator)*len(r.separator) == int(record.End-record.Start)
 	}
 	i := slices.IndexFunc(c.Records, isEmpty)
 	if i < 0 {

@@ -57,9 +57,10 @@ func (s *FixedInput) Plan(p *trans.Planner) (engine.Operator, error) {
 	}
 	p.SourceLayout(noColumns, run.ByPosition)
 	r.layout = func(*header, *split.Chunk) (splitter, error) { return splitter{cut: layout.split}, nil }
+	empty := &emptyRows{log: p.Log, separator: " ", fixed: true}
 	r.records = func(text split.Source) chunks {
 		if s.LineFeed {
-			return split.NewReader(text, &format.dialect)
+			return empty.in(split.NewReader(text, &format.dialect))
 		}
 		return split.NewFixedReader(text, layout.ruler, layout.width)
 	}

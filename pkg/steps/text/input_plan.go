@@ -71,10 +71,11 @@ func (r *inputReader) planFormat(version inputVersion) {
 	p := r.planner
 	// The lines before the first page are counted even when empty.
 	dialect := split.Dialect{KeepBlank: !r.SkipEmpty || r.Paged}
+	r.empty.log = p.Log
 	if r.separated = !strings.EqualFold(r.FileType, "Fixed"); r.separated {
 		dialect.Separator, dialect.Enclosure, dialect.Escape, dialect.PlainBreaks = r.Separator, r.Enclosure, r.Escape, true
 		dialect.SpacesAreBlank = len(r.Fields) > 1
-		r.empty.log, r.empty.separator = p.Log, r.Separator
+		r.empty.separator = r.Separator
 		dialect.OneLine = p.Vars.Enabled("KETTLE_COMPATIBILITY_TEXT_FILE_INPUT_USE_LENIENT_ENCLOSURE_HANDLING")
 	}
 	compression := compress.PackNone
@@ -86,6 +87,7 @@ func (r *inputReader) planFormat(version inputVersion) {
 		r.split = byPosition(len(r.Fields))
 		return
 	}
+	r.empty.separator, r.empty.fixed = " ", true
 	var extents []split.Extent
 	for _, f := range r.Fields {
 		if f.Position < 0 || f.Length < 0 {

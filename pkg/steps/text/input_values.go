@@ -21,7 +21,7 @@ type inputColumn struct {
 
 	fallback    row.Value
 	fallbackErr error
-	last        row.Value // for Repeat
+	repeater    row.Repeater
 }
 
 func newInputColumn(p *trans.Planner, settings *inputField, f row.Field, version inputVersion) *inputColumn {
@@ -47,7 +47,7 @@ func (c *inputColumn) isNullText(s string) bool {
 		return !c.keepSpaces && row.TrimLeft.Apply(s) == ""
 	}
 	n := len(c.NullIf)
-	return len(s) >= n && strings.EqualFold(s[:n], c.NullIf) && strings.TrimLeft(s[n:], " ") == ""
+	return len(s) >= n && (len(s) == n || s[n] == ' ') && strings.EqualFold(s[:n], c.NullIf) && strings.TrimLeft(s[n:], " ") == ""
 }
 
 // read gives the values of a column, which it changes.
@@ -78,18 +78,14 @@ func (c *inputColumn) read(chunk *split.Chunk, column split.Column, isUTF8 bool,
 	if c.Default == "" || !slices.ContainsFunc(column.Spans, func(s row.Span) bool { return s.Start == s.End }) {
 		return values
 	}
-	filled := row.NewBuilder(c.Type, values.Len())
+	picks := make([]int32, len(column.Spans))
 	for i, span := range column.Spans {
-		if span.Start != span.End {
-			filled.Append(values.Value(i))
-			continue
-		}
-		filled.Append(c.fallback)
-		if c.fallbackErr != nil {
+		picks[i] = -int32(min(span.End-span.Start, 1))
+		if c.fallbackErr != nil && picks[i] == 0 {
 			*bad = append(*bad, row.Fault{Row: i, Field: c.Name, Place: texts.Place(i), Err: c.fallbackErr})
 		}
 	}
-	return filled.Vector()
+	return values.Overlay(row.Repeat(c.Type, c.fallback, 1), picks)
 }
 
 // anyStartsBlank has no branch on a value, since whether one is empty may be hard to predict.
@@ -103,23 +99,4 @@ func anyStartsBlank(text string, spans []row.Span) bool {
 		found |= (first - (' ' + 1)) & (int(span.Start) - int(span.End))
 	}
 	return found < 0
-}
-
-// repeat gives each null the last value above it. It must see the batches in order.
-func (c *inputColumn) repeat(v *row.Vector) *row.Vector {
-	if v.Len() == 0 {
-		return v
-	}
-	if v.Nulls() != nil {
-		filled := row.NewBuilder(c.Type, v.Len())
-		for i := range v.Len() {
-			if !v.IsNull(i) {
-				c.last = v.Value(i)
-			}
-			filled.Append(c.last)
-		}
-		v = filled.Vector()
-	}
-	c.last = v.Value(v.Len() - 1)
-	return v
 }
