@@ -3,6 +3,7 @@ package mask
 // General returns the same mask with its fast paths turned off.
 func (n *Number) General() *Number {
 	general := *n
+	general.pointed = false
 	general.fixed, general.bare, general.bareWhole, general.short, general.affixed = false, false, false, false, false
 	return &general
 }

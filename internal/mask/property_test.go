@@ -16,7 +16,7 @@ import (
 func drawNumberMask(t *rapid.T) *mask.Number {
 	pattern := rapid.OneOf(
 		rapid.StringMatching(`(#,##)?[#0](\.(0|00|#|##)#{0,5})?`),
-		rapid.StringMatching(`\$?(#,#|#{0,2})(0{1,3}|#)(\.0{0,4}#{0,18})?(;\(0\))?`),
+		rapid.StringMatching(`\$?(#,#|#{0,2})(0{1,3}|#)(\.0{0,4}#{0,18})?[%‰]?(;\(0\))?`),
 	).Draw(t, "pattern")
 	pair := rapid.SampledFrom([][2]string{{".", ","}, {",", "."}, {",", ","}, {",", "\u00a0"}}).Draw(t, "symbols")
 	return number(t, pattern, symbols(pair[0], pair[1]))
