@@ -1,7 +1,6 @@
 package partition
 
 import (
-	"io"
 	"math/rand/v2"
 
 	"github.com/gooseneck/gooseneck/internal/hashtable"
@@ -81,14 +80,7 @@ func (s *Split) Part(part int) Source {
 		if err := s.flush(); err != nil {
 			return err
 		}
-		blocks := s.series[part]
-		return engine.Parallel(s.task, func() (block spill.Block, err error) {
-			if len(blocks) == 0 {
-				return block, io.EOF
-			}
-			block, blocks = blocks[0], blocks[1:]
-			return block, nil
-		}, func(block spill.Block, out *engine.Output) error {
+		return engine.Parallel(s.task, engine.Items(s.series[part]), func(block spill.Block, out *engine.Output) error {
 			packed, err := s.file.Read(block)
 			if err != nil {
 				return err

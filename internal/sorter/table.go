@@ -136,13 +136,7 @@ func placeBuckets(stripes []*stripe) (groups [][]int) {
 }
 
 func forEach[T any](task *engine.Task, items []T, work func(T)) error {
-	return engine.Parallel(task, func() (item T, err error) {
-		if len(items) == 0 {
-			return item, io.EOF
-		}
-		item, items = items[0], items[1:]
-		return item, nil
-	}, func(item T, _ *engine.Output) error {
+	return engine.Parallel(task, engine.Items(items), func(item T, _ *engine.Output) error {
 		work(item)
 		return nil
 	})

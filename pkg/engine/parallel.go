@@ -4,6 +4,8 @@ import (
 	"io"
 	"sync"
 	"sync/atomic"
+
+	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
 // Parallel calls work for each item that next gives, until next or work gives io.EOF, on as many cores as help.
@@ -110,4 +112,28 @@ func (o *Output) Turn() error {
 		return io.EOF
 	}
 	return nil
+}
+
+// Items gives the next function of [Parallel] for a list.
+func Items[T any](list []T) func() (T, error) {
+	return func() (item T, err error) {
+		if len(list) == 0 {
+			return item, io.EOF
+		}
+		item, list = list[0], list[1:]
+		return item, nil
+	}
+}
+
+// Shares gives the next function of [Parallel] for rows that cost so much that a core should take only some of a batch.
+func (in *Input) Shares(rows int) func() (row.Batch, error) {
+	var rest row.Batch
+	return func() (share row.Batch, err error) {
+		if rest.Len == 0 {
+			rest, err = in.Next()
+		}
+		n := min(rows, rest.Len)
+		share, rest = rest.Slice(0, n), rest.Slice(n, rest.Len)
+		return share, err
+	}
 }

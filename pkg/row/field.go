@@ -65,6 +65,12 @@ func (f Field) As(t Type) Field {
 	return f
 }
 
+// CopyAs gives a new field for the values of f, which are read and written as f's are.
+func (f Field) CopyAs(name string) Field {
+	f.Name, f.Origin, f.SortRank = name, "", 0
+	return f
+}
+
 // Fields is the layout of a stream. Its methods leave the receiver as it is.
 type Fields []Field
 

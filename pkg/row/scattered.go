@@ -22,7 +22,6 @@ func (b Batch) TakeScattered(rows []int32) Batch {
 
 // copyText gives a vector that is still being made a text of its own.
 func (v *Vector) copyText() {
-	const word = 16
 	source, size := unsafe.Slice(unsafe.StringData(v.text), len(v.text)), 0
 	var touched byte
 	for _, span := range v.spans {
@@ -33,16 +32,11 @@ func (v *Vector) copyText() {
 	if size > len(source) {
 		return // a few long values, taken many times
 	}
-	text, at := make([]byte, size+word), 0
+	text, at := make([]byte, size), 0
 	for i, span := range v.spans {
-		start, length := int(span.Start), int(span.End-span.Start)
-		if length <= word && start+word <= len(source) {
-			*(*[word]byte)(text[at:]) = *(*[word]byte)(source[start:]) // one move; the next value overwrites the excess
-		} else {
-			copy(text[at:], source[start:start+length])
-		}
-		v.spans[i] = Span{uint32(at), uint32(at + length)}
-		at += length
+		start := at
+		at = putText(text, at, size, v.text, span)
+		v.spans[i] = Span{uint32(start), uint32(at)}
 	}
-	v.text, v.place = Freeze(text[:size]), nil
+	v.text, v.place = Freeze(text), nil
 }

@@ -105,6 +105,14 @@ func (p *Planner) HasErrorHop() bool {
 	return h != nil
 }
 
+// ErrorStep names the step that takes rejected rows, or is empty if none does.
+func (p *Planner) ErrorStep() string {
+	if h, _ := p.errorHop(); h != nil {
+		return h.to.Name
+	}
+	return ""
+}
+
 func (p *Planner) errorHop() (*hop, errorHandling) {
 	for _, element := range p.plan.info.ErrorHandling {
 		if p.plan.Step(element.Value("source_step")) != p.step.StepNode {

@@ -57,6 +57,18 @@ func (p *Planner) As(c Column, t row.Type) Kernel {
 	return func(b row.Batch, bad *row.Faults) *row.Vector { return convert(c.In(b), bad) }
 }
 
+// MatchedText gives the kernel of the text by which Kettle matches a bound column with other texts. An Integer or a
+// Number is spelt as in Java, a Date in one fixed form, and only the other types by the field's mask.
+func (p *Planner) MatchedText(c Column) Kernel {
+	switch c.Type {
+	case row.Integer, row.Number:
+		return func(b row.Batch, _ *row.Faults) *row.Vector { return row.Formatter(row.AppendPlain).Format(c.In(b)) }
+	case row.Date:
+		c.Format = row.Format{Mask: new(row.Rules).DefaultMask(row.Date)}
+	}
+	return p.As(c, row.String)
+}
+
 // Converter is [row.Rules.Converter], with its error noted.
 func (p *Planner) Converter(from row.Field, to row.Type) row.Converter {
 	convert, err := p.Rules.Converter(from, to)

@@ -25,10 +25,7 @@ func (s *StringCut) Plan(p *trans.Planner) (engine.Operator, error) {
 	e := p.Edit()
 	for _, c := range s.Fields {
 		in := p.Input().Column(c.In)
-		if in.Type != row.String {
-			p.Failf("field %q is not a String", c.In)
-		}
-		text := p.As(in, row.String)
+		text := stringOf(p, in)
 		kernel := func(b row.Batch, bad *row.Faults) *row.Vector { return row.CutText(text(b, bad), c.bounds) }
 		if c.Out == "" {
 			e.Replace(in, in.Field, kernel)

@@ -88,7 +88,7 @@ func (s *ValueMapper) picker(p *trans.Planner, in trans.Column) func(row.Batch, 
 	if s.Default != "" {
 		forOthers = int32(len(s.Pairs))
 	}
-	text := matchedText(p, in)
+	text := p.MatchedText(in)
 	return func(b row.Batch, bad *row.Faults) []int32 {
 		v, picks := text(b, bad), make([]int32, b.Len)
 		for i := range picks {
@@ -102,14 +102,4 @@ func (s *ValueMapper) picker(p *trans.Planner, in trans.Column) func(row.Batch, 
 		}
 		return picks
 	}
-}
-
-func matchedText(p *trans.Planner, c trans.Column) trans.Kernel {
-	switch c.Type {
-	case row.Integer, row.Number:
-		return func(b row.Batch, _ *row.Faults) *row.Vector { return row.Formatter(row.AppendPlain).Format(c.In(b)) }
-	case row.Date:
-		c.Format = row.Format{Mask: "yyyy/MM/dd HH:mm:ss.SSS"}
-	}
-	return p.As(c, row.String)
 }

@@ -48,9 +48,8 @@ func (s *AggregateRows) Plan(p *trans.Planner) (engine.Operator, error) {
 	}
 	p.Output(fields)
 	p.Input().Consume()
-	read := g.narrow()
+	rows := g.narrow(p.Input())
 	return func(t *engine.Task) error {
-		rows := partition.From(p.Input().Input).Map(func(b row.Batch, _ *row.Faults) row.Batch { return withoutLazyText(b.Pick(read)) })
 		result := forNoRows
 		_, err := g.hashed(p.Rules).Group(t, rows, func(all partition.Rows, _ *engine.Output) error {
 			result = all.AppendRow(nil, 0)

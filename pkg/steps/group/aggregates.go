@@ -82,8 +82,8 @@ func resultField(rules *row.Rules, name string, a *aggregate.Aggregate) row.Fiel
 	return f
 }
 
-// like gives a new field that is written as subject is.
+// like gives a new field for decoded values of subject.
 func like(subject row.Field, name string) row.Field {
-	subject.Name, subject.Origin, subject.Lazy, subject.SortRank = name, "", false, 0
-	return subject
+	subject.Lazy = false
+	return subject.CopyAs(name)
 }

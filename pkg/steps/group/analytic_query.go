@@ -41,9 +41,7 @@ func (s *AnalyticQuery) Plan(p *trans.Planner) (engine.Operator, error) {
 		} else {
 			shift.skip, w.lead = f.Rows, max(w.lead, f.Rows)
 		}
-		field := like(shift.subject.Field, f.Name)
-		field.Lazy = shift.subject.Lazy
-		fields, w.shifts = fields.With(field), append(w.shifts, shift)
+		fields, w.shifts = fields.With(shift.subject.CopyAs(f.Name)), append(w.shifts, shift)
 	}
 	p.Output(fields)
 	p.KeepsOrder()

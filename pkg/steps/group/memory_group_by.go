@@ -47,30 +47,16 @@ func (s *MemoryGroupBy) Plan(p *trans.Planner) (engine.Operator, error) {
 	}
 	p.Output(fields)
 	in.Consume()
-	read := g.narrow()
+	rows := g.narrow(in)
 	hashed := g.hashed(p.Rules)
 
 	return func(t *engine.Task) error {
-		rows := partition.From(in.Input).Map(func(b row.Batch, _ *row.Faults) row.Batch { return withoutLazyText(b.Pick(read)) })
 		groups, err := hashed.Group(t, rows, partition.Send)
 		if err != nil || groups > 0 || !givesBackRow(s.GivesBackRow, s.Fields) {
 			return err
 		}
 		return t.NewRowWriter(fields).Write(forNoRows...)
 	}, nil
-}
-
-// withoutLazyText drops the text that numbers and dates were read from, in a batch whose list of columns is its own.
-func withoutLazyText(b row.Batch) row.Batch {
-	for c, v := range b.Columns {
-		switch v.Type() {
-		case row.Integer, row.Date, row.Boolean:
-			b.Columns[c] = row.Ints(v.Type(), v.Ints(), v.Nulls())
-		case row.Number:
-			b.Columns[c] = row.Floats(v.Floats(), v.Nulls())
-		}
-	}
-	return b
 }
 
 type hashGrouping struct {
@@ -82,8 +68,9 @@ func (g *hashGrouping) hashed(rules *row.Rules) *aggregate.Hashed {
 	return &aggregate.Hashed{Keys: g.keys, Hasher: hashtable.NewHasher(rules, g.keys.Fields()), Firsts: g.keys, List: g.list, Values: g.values}
 }
 
-// narrow lists the columns that are read, and makes the keys and subjects refer to a batch of only those.
-func (g *hashGrouping) narrow() (read []int) {
+// narrow gives the values of just the columns that are read, and makes the keys and subjects refer to those.
+func (g *hashGrouping) narrow(in *trans.Input) partition.Source {
+	var read []int
 	places := map[int]int{-1: -1}
 	place := func(column int) int {
 		if _, ok := places[column]; !ok {
@@ -97,5 +84,11 @@ func (g *hashGrouping) narrow() (read []int) {
 	for n, column := range g.subjects {
 		g.subjects[n] = place(column)
 	}
-	return read
+	return partition.From(in.Input).Map(func(b row.Batch, _ *row.Faults) row.Batch {
+		b = b.Pick(read)
+		for c, v := range b.Columns {
+			b.Columns[c] = v.ValuesOnly()
+		}
+		return b
+	})
 }

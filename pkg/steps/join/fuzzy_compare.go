@@ -66,17 +66,8 @@ func (c *comparing) run(t *engine.Task) error {
 	if err := c.from.Each(func(b row.Batch) error { return candidates.Append(c.candidates(b, nil)) }); err != nil {
 		return err
 	}
-	// A row costs so much that even one batch is worth sharing between cores.
 	const shareRows = 256
-	var rest row.Batch
-	return engine.Parallel(t, func() (share row.Batch, err error) {
-		if rest.Len == 0 {
-			rest, err = c.in.Next()
-		}
-		n := min(shareRows, rest.Len)
-		share, rest = rest.Slice(0, n), rest.Slice(n, rest.Len)
-		return share, err
-	}, func(b row.Batch, out *engine.Output) error {
+	return engine.Parallel(t, c.in.Shares(shareRows), func(b row.Batch, out *engine.Output) error {
 		added, err := c.search(t, c.mainText(b, nil), candidates)
 		if err != nil {
 			return err

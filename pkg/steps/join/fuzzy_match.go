@@ -59,7 +59,7 @@ func (s *FuzzyMatch) Plan(p *trans.Planner) (engine.Operator, error) {
 		for _, v := range s.Values {
 			c := from.Column(v.Name)
 			c.Lazy = false
-			f.values, added = append(f.values, c), append(added, retrieved(c.Field, cmp.Or(v.Rename, v.Name)))
+			f.values, added = append(f.values, c), append(added, c.CopyAs(cmp.Or(v.Rename, v.Name)))
 		}
 	}
 	p.Output(in.Fields().With(added...))

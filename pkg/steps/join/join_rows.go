@@ -111,17 +111,7 @@ func (c *crossing) run(t *engine.Task) error {
 	if empty {
 		return c.inputs[0].Each(func(row.Batch) error { return nil })
 	}
-	var rest row.Batch
-	return engine.Parallel(t, func() (part row.Batch, err error) {
-		if rest.Len == 0 {
-			if rest, err = c.inputs[0].Next(); err != nil {
-				return part, err
-			}
-		}
-		n := min(share, rest.Len)
-		part, rest = rest.Slice(0, n), rest.Slice(n, rest.Len)
-		return part, nil
-	}, func(main row.Batch, out *engine.Output) error {
+	return engine.Parallel(t, c.inputs[0].Shares(share), func(main row.Batch, out *engine.Output) error {
 		return c.cross(t, append([]factor{{batch: &main, to: main.Len}}, factors[1:]...), out)
 	})
 }

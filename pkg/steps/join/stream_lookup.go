@@ -51,7 +51,7 @@ func (s *StreamLookup) Plan(p *trans.Planner) (engine.Operator, error) {
 	keyFields, fields, defaults := entry.Fields(), in.Fields(), row.Batch{Len: 1}
 	for _, v := range s.Values {
 		c := from.Find(v.Name)
-		field, value := retrieved(c.Field, cmp.Or(v.Rename, v.Name)), v.defaultOf(p, c.Field)
+		field, value := c.CopyAs(cmp.Or(v.Rename, v.Name)), v.defaultOf(p, c.Field)
 		if value.Valid {
 			from.Bind(c)
 			field.Lazy = false
@@ -76,20 +76,12 @@ func (s *StreamLookup) Plan(p *trans.Planner) (engine.Operator, error) {
 	return func(t *engine.Task) error { return l.join(t, entries, rows, partition.Send) }, nil
 }
 
-// retrieved gives a field of the lookup stream as one that the step adds.
-func retrieved(f row.Field, name string) row.Field {
-	f.Name, f.Origin, f.SortRank = name, "", 0
-	return f
-}
-
 func keyAs(p *trans.Planner, c trans.Column, t row.Type) trans.Kernel {
 	switch t {
 	case c.Type:
 		return func(b row.Batch, _ *row.Faults) *row.Vector { return c.In(b) }
 	case row.String:
-		format, err := p.Rules.KeyFormatter(c.Field)
-		p.Fail(err)
-		return func(b row.Batch, _ *row.Faults) *row.Vector { return format.Format(c.In(b)) }
+		return p.MatchedText(c)
 	default:
 		return p.As(c, t)
 	}

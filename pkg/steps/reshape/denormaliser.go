@@ -44,20 +44,18 @@ func init() { trans.Register[Denormaliser]("Denormaliser", "Row denormaliser") }
 // Plan implements [trans.Step].
 func (s *Denormaliser) Plan(p *trans.Planner) (engine.Operator, error) {
 	in := p.Input()
-	d := &denormalising{key: in.Column(s.Key)}
-	var err error
-	d.formatKey, err = p.Rules.KeyFormatter(d.key.Field)
-	p.Fail(err)
+	key := in.Column(s.Key)
+	d := &denormalising{keyText: p.MatchedText(key)}
 	var group trans.Columns
 	for _, f := range s.Group {
 		group = append(group, in.Column(f.Name))
 	}
-	dropped := trans.Columns{d.key}
+	dropped := trans.Columns{key}
 	var added row.Fields
 	var aggregates []*aggregate.Aggregate
 	for n := range s.Targets {
 		t := s.Targets[n].plan(p)
-		if t.source.Index == d.key.Index {
+		if t.source.Index == key.Index {
 			p.Failf("field %q cannot be both the key and a value", s.Key)
 		}
 		t.key = d.keys.Add(s.Targets[n].Key)
@@ -159,14 +157,13 @@ func (f *denormalised) readAs(source row.Field) row.Field {
 }
 
 type denormalising struct {
-	key       trans.Column
-	formatKey row.Formatter
-	keys      hashtable.Choices
-	targets   []target
+	keyText trans.Kernel
+	keys    hashtable.Choices
+	targets []target
 }
 
 func (d *denormalising) values(b row.Batch, bad *row.Faults) []aggregate.Values {
-	rowsOf := d.rowsByKey(b)
+	rowsOf := d.rowsByKey(d.keyText(b, bad))
 	values := make([]aggregate.Values, len(d.targets))
 	for n := range d.targets {
 		t := &d.targets[n]
@@ -181,16 +178,12 @@ func (d *denormalising) values(b row.Batch, bad *row.Faults) []aggregate.Values 
 }
 
 // rowsByKey lists the rows of each key that has a target. No list is nil.
-func (d *denormalising) rowsByKey(b row.Batch) [][]int32 {
+func (d *denormalising) rowsByKey(keys *row.Vector) [][]int32 {
 	rowsOf := make([][]int32, d.keys.Len())
 	for n := range rowsOf {
-		rowsOf[n] = make([]int32, 0, b.Len/len(rowsOf))
+		rowsOf[n] = make([]int32, 0, keys.Len()/len(rowsOf))
 	}
-	keys := d.key.In(b)
-	if d.key.Type != row.String || d.key.Trim != row.TrimNone {
-		keys = d.formatKey.Format(keys)
-	}
-	for i := range b.Len {
+	for i := range keys.Len() {
 		if n := d.keys.Find(keys.Text(i)); n != hashtable.Missing && keys.Text(i) != "" {
 			rowsOf[n] = append(rowsOf[n], int32(i))
 		}

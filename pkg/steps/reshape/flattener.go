@@ -27,7 +27,7 @@ func (s *Flattener) Plan(p *trans.Planner) (engine.Operator, error) {
 	}
 	fields := f.kept.Fields()
 	for _, target := range s.Targets {
-		fields = fields.With(renamed(source.Field, target.Name))
+		fields = fields.With(source.CopyAs(target.Name))
 	}
 	p.Output(fields)
 	p.KeepsOrder()

@@ -41,7 +41,7 @@ func (s *Normaliser) Plan(p *trans.Planner) (engine.Operator, error) {
 		}
 		n := slices.IndexFunc(targets, func(t normalised) bool { return t.Name == f.Target })
 		if n < 0 {
-			n, targets = len(targets), append(targets, normalised{renamed(source.Field, f.Target), map[string]trans.Column{}})
+			n, targets = len(targets), append(targets, normalised{source.CopyAs(f.Target), map[string]trans.Column{}})
 		}
 		if other, taken := targets[n].sources[f.Type]; taken {
 			p.Failf("both %q and %q are to become %q in the rows of type %q", other.Name, f.Name, f.Target, f.Type)
