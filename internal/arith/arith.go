@@ -18,7 +18,8 @@ import (
 // Binary is a kernel with two operands.
 type Binary func(a, b *row.Vector, bad *row.Faults) *row.Vector
 
-var errDivisionByZero = errors.New("division by zero")
+// ErrDivisionByZero is the error of an Integer or a BigNumber that is divided by zero.
+var ErrDivisionByZero = errors.New("division by zero")
 
 // Add gives a + b.
 func Add(a, b *row.Vector, bad *row.Faults) *row.Vector {
@@ -30,7 +31,7 @@ func Add(a, b *row.Vector, bad *row.Faults) *row.Vector {
 		}
 		return Floats(sums, row.NullsOf(a, b))
 	case row.BigNumber:
-		return eachDecimal(a, b, bad, AddDecimals)
+		return eachDecimal(a, b, bad, addShort, AddDecimals)
 	}
 	x, y, sums := operands(a.Ints(), b.Ints())
 	nulls := row.NullsOf(a, b)
@@ -53,7 +54,7 @@ func Subtract(a, b *row.Vector, bad *row.Faults) *row.Vector {
 		}
 		return Floats(differences, row.NullsOf(a, b))
 	case row.BigNumber:
-		return eachDecimal(a, b, bad, subtractDecimals)
+		return eachDecimal(a, b, bad, subtractShort, SubtractDecimals)
 	}
 	x, y, differences := operands(a.Ints(), b.Ints())
 	nulls := row.NullsOf(a, b)
@@ -76,7 +77,8 @@ func Multiply(a, b *row.Vector, bad *row.Faults) *row.Vector {
 		}
 		return Floats(products, row.NullsOf(a, b))
 	case row.BigNumber:
-		return eachDecimal(a, b, bad, multiplyDecimals)
+		quick := func(a, b short) short { return multiplyShort(a, b).withoutZeroFraction() }
+		return eachDecimal(a, b, bad, quick, withoutZeroFraction(MultiplyDecimals))
 	}
 	x, y, products := operands(a.Ints(), b.Ints())
 	nulls := row.NullsOf(a, b)
@@ -100,14 +102,14 @@ func (d Division) Divide(a, b *row.Vector, bad *row.Faults) *row.Vector {
 		}
 		return Floats(quotients, row.NullsOf(a, b))
 	case row.BigNumber:
-		return eachDecimal(a, b, bad, d.divideDecimals)
+		return eachDecimal(a, b, bad, nil, d.divideDecimals)
 	}
 	x, y, quotients := operands(a.Ints(), b.Ints())
 	nulls := row.NullsOf(a, b)
 	for i := range quotients {
 		switch {
 		case y[i] == 0:
-			refuse(&nulls, bad, i, errDivisionByZero)
+			refuse(&nulls, bad, i, ErrDivisionByZero)
 		case x[i] == math.MinInt64 && y[i] == -1:
 			refuse(&nulls, bad, i, overflow(x[i], '/', y[i]))
 		default:
@@ -127,13 +129,13 @@ func Remainder(a, b *row.Vector, bad *row.Faults) *row.Vector {
 		}
 		return Floats(rests, row.NullsOf(a, b))
 	case row.BigNumber:
-		return eachDecimal(a, b, bad, remainderOfDecimals)
+		return eachDecimal(a, b, bad, nil, withoutZeroFraction(RemainderOfDecimals))
 	}
 	x, y, rests := operands(a.Ints(), b.Ints())
 	nulls := row.NullsOf(a, b)
 	for i := range rests {
 		if y[i] == 0 {
-			refuse(&nulls, bad, i, errDivisionByZero)
+			refuse(&nulls, bad, i, ErrDivisionByZero)
 		} else {
 			rests[i] = x[i] % y[i]
 		}
@@ -147,7 +149,7 @@ func Abs(a *row.Vector, bad *row.Faults) *row.Vector {
 	case row.Number:
 		return MapFloats(a, math.Abs)
 	case row.BigNumber:
-		return eachDecimal(a, a, bad, func(result, x, _ *apd.Decimal) error {
+		return eachDecimal(a, a, bad, nil, func(result, x, _ *apd.Decimal) error {
 			result.Abs(x)
 			return nil
 		})

@@ -22,79 +22,77 @@ const endlessDigits = 34
 // DecimalOperation sets result to what x and y give.
 type DecimalOperation func(result, x, y *apd.Decimal) error
 
-func eachDecimal(a, b *row.Vector, bad *row.Faults, operate DecimalOperation) *row.Vector {
-	x, y := a.Decimals(), b.Decimals()
-	return decimals(len(x), row.NullsOf(a, b), bad, func(result *apd.Decimal, i int) error {
-		return operate(result, &x[i], &y[i])
-	})
-}
-
-func decimals(rows int, nulls row.NullSet, bad *row.Faults, compute func(result *apd.Decimal, i int) error) *row.Vector {
-	results := make([]apd.Decimal, rows)
+// eachDecimal applies an operation, by way of any quick form of it where that fits.
+func eachDecimal(a, b *row.Vector, bad *row.Faults, quick func(a, b short) short, operate DecimalOperation) *row.Vector {
+	x, y, nulls := a.Decimals(), b.Decimals(), row.NullsOf(a, b)
+	results := make([]apd.Decimal, len(x))
 	for i := range results {
-		if nulls.Has(i) {
-			continue
+		if result := &results[i]; !nulls.Has(i) && (quick == nil || !quick(shortOf(&x[i]), shortOf(&y[i])).store(result)) {
+			if err := Settle(result, operate(result, &x[i], &y[i])); err != nil {
+				refuse(&nulls, bad, i, err)
+			}
 		}
-		result := &results[i]
-		err := compute(result, i)
-		if err == nil && Reach(result) > mask.MaxDecimalDigits {
-			err = errTooManyDigits()
-		}
-		if err != nil {
-			refuse(&nulls, bad, i, err)
-			result.SetInt64(0)
-		}
-		result.Negative = result.Negative && result.Coeff.Sign() != 0 // Java has no minus zero
 	}
 	return row.Decimals(results, nulls.Marks())
 }
 
-// Reach gives about how many places from its point the digits of d lie. Three digits take ten bits.
-func Reach(d *apd.Decimal) int {
-	return max(d.Coeff.BitLen()*3/10+int(d.Exponent), -int(d.Exponent))
+// Settle takes the outcome of computing d, and gives that or the error of having too many digits. After an error d is 0.
+func Settle(d *apd.Decimal, err error) error {
+	// Three digits take ten bits.
+	if err == nil && max(d.Coeff.BitLen()*3/10+int(d.Exponent), -int(d.Exponent)) > mask.MaxDecimalDigits {
+		err = errTooManyDigits()
+	}
+	if err != nil {
+		d.SetInt64(0)
+	}
+	d.Negative = d.Negative && d.Coeff.Sign() != 0 // Java has no minus zero
+	return err
 }
 
 func errTooManyDigits() error {
-	return fmt.Errorf("the result has digits more than %d places from its point", mask.MaxDecimalDigits)
+	return fmt.Errorf("the number has digits more than %d places from its point", mask.MaxDecimalDigits)
 }
 
-// Exactly adapts an operation of a context that never rounds, so that its conditions tell nothing.
-func Exactly(operate func(result, x, y *apd.Decimal) (apd.Condition, error)) DecimalOperation {
-	return func(result, x, y *apd.Decimal) error {
-		_, err := operate(result, x, y)
-		return err
-	}
-}
-
-// AddDecimals sets result, which may be x, to the exact sum.
+// AddDecimals sets result, which may be x or y, to the exact sum.
 func AddDecimals(result, x, y *apd.Decimal) (err error) {
-	if !addShort(result, x, y, 1) {
+	if !addShort(shortOf(x), shortOf(y)).store(result) {
 		_, err = apd.BaseContext.Add(result, x, y)
 	}
 	return err
 }
 
-func subtractDecimals(result, x, y *apd.Decimal) (err error) {
-	if !addShort(result, x, y, -1) {
+// SubtractDecimals is [AddDecimals] for the difference.
+func SubtractDecimals(result, x, y *apd.Decimal) (err error) {
+	if !subtractShort(shortOf(x), shortOf(y)).store(result) {
 		_, err = apd.BaseContext.Sub(result, x, y)
 	}
 	return err
 }
 
-func multiplyDecimals(result, x, y *apd.Decimal) error {
-	if multiplyShort(result, x, y) {
-		return nil
+// MultiplyDecimals is [AddDecimals] for the product.
+func MultiplyDecimals(result, x, y *apd.Decimal) (err error) {
+	if !multiplyShort(shortOf(x), shortOf(y)).store(result) {
+		_, err = apd.BaseContext.Mul(result, x, y)
 	}
-	if _, err := apd.BaseContext.Mul(result, x, y); err != nil {
-		return err
+	return err
+}
+
+// RemainderOfDecimals sets result to what is left of x / y, with the sign of x.
+func RemainderOfDecimals(result, x, y *apd.Decimal) error {
+	if y.IsZero() {
+		return ErrDivisionByZero
 	}
-	dropZeroFraction(result)
+	var divisor apd.Decimal
+	exponent := min(x.Exponent, y.Exponent)
+	Rescale(result.Set(x), exponent, Down)
+	Rescale(divisor.Set(y), exponent, Down)
+	result.Coeff.Rem(&result.Coeff, &divisor.Coeff)
 	return nil
 }
 
 func (d Division) divideDecimals(result, x, y *apd.Decimal) error {
 	if y.IsZero() {
-		return errDivisionByZero
+		return ErrDivisionByZero
 	}
 	if d == (Division{}) && divideShort(result, x, y) {
 		return nil
@@ -126,17 +124,13 @@ func (d Division) divideLong(result, x, y *apd.Decimal) error {
 	return nil
 }
 
-func remainderOfDecimals(result, x, y *apd.Decimal) error {
-	if y.IsZero() {
-		return errDivisionByZero
+// withoutZeroFraction gives an operation whose result goes through dropZeroFraction.
+func withoutZeroFraction(operate DecimalOperation) DecimalOperation {
+	return func(result, x, y *apd.Decimal) error {
+		err := operate(result, x, y)
+		dropZeroFraction(result)
+		return err
 	}
-	var divisor apd.Decimal
-	exponent := min(x.Exponent, y.Exponent)
-	Rescale(result.Set(x), exponent, Down)
-	Rescale(divisor.Set(y), exponent, Down)
-	result.Coeff.Rem(&result.Coeff, &divisor.Coeff)
-	dropZeroFraction(result)
-	return nil
 }
 
 // dropZeroFraction turns 6.00 into 6 and leaves 6.50 alone, as Kettle does after multiplying and dividing.
@@ -152,7 +146,9 @@ func dropZeroFraction(d *apd.Decimal) {
 
 // Rescale gives d an exponent, and reports whether that kept its value.
 func Rescale(d *apd.Decimal, exponent int32, mode Rounding) (exact bool) {
-	if exact, ok := roundShortDecimal(d, exponent, mode); ok {
+	if d.Exponent == exponent {
+		return true
+	} else if exact, ok := roundShortDecimal(d, exponent, mode); ok {
 		return exact
 	}
 	return rescaleLong(d, exponent, mode)
@@ -180,7 +176,7 @@ func rescaleLong(d *apd.Decimal, exponent int32, mode Rounding) (exact bool) {
 func setPowerOfTen(z *apd.BigInt, n int64) {
 	switch {
 	case n < int64(len(powersOfTen)):
-		z.SetInt64(int64(powersOfTen[n]))
+		z.SetInt64(powerOfTen(int32(n)))
 	case n < int64(len(largePowersOfTen())):
 		z.Set(&largePowersOfTen()[n])
 	default:

@@ -71,10 +71,15 @@ func Round(a, places, ways *row.Vector, bad *row.Faults) *row.Vector {
 		rounded := roundEach(a.Ints(), digits, modes, &nulls, bad, roundInt)
 		return Ints(row.Integer, rounded, nulls)
 	}
-	values := a.Decimals()
-	return decimals(len(values), nulls, bad, func(result *apd.Decimal, i int) error {
-		return roundDecimal(result.Set(&values[i]), digits[i], Rounding(modes[i]))
-	})
+	values, rounded := a.Decimals(), make([]apd.Decimal, a.Len())
+	for i := range rounded {
+		if result := &rounded[i]; !nulls.Has(i) {
+			if err := Settle(result, roundDecimal(result.Set(&values[i]), digits[i], Rounding(modes[i]))); err != nil {
+				refuse(&nulls, bad, i, err)
+			}
+		}
+	}
+	return row.Decimals(rounded, nulls.Marks())
 }
 
 func roundEach[T int64 | float64](
@@ -152,4 +157,13 @@ func roundShort(x, scale float64, mode Rounding) float64 {
 		return 0
 	}
 	return math.Copysign(units/scale, x)
+}
+
+// RoundFloat rounds one Number as [Round] does, to a number of decimals that is not negative.
+func RoundFloat(x float64, places int, mode Rounding) float64 {
+	const mostPlaces = 340 // no float64 has digits beyond
+	if rounded, err := roundFloat(x, int64(min(places, mostPlaces)), mode); err == nil {
+		return rounded
+	}
+	return x
 }

@@ -23,12 +23,12 @@ func TestShortDecimalsAgreeWithTheLibrary(t *testing.T) {
 				}
 			}
 			_, _ = apd.BaseContext.Add(&want, x, y)
-			compare(addShort(&got, x, y, 1), "+")
+			compare(addShort(shortOf(x), shortOf(y)).store(&got), "+")
 			_, _ = apd.BaseContext.Sub(&want, x, y)
-			compare(addShort(&got, x, y, -1), "-")
+			compare(subtractShort(shortOf(x), shortOf(y)).store(&got), "-")
 			_, _ = apd.BaseContext.Mul(&want, x, y)
 			dropZeroFraction(&want)
-			compare(multiplyShort(&got, x, y), "*")
+			compare(multiplyShort(shortOf(x), shortOf(y)).withoutZeroFraction().store(&got), "*")
 			exponent, mode := rapid.Int32Range(-19, 1).Draw(t, "rounded to"), rapid.SampledFrom([]Rounding{Up, Floor, HalfUp, HalfEven}).Draw(t, "mode")
 			if Rescale(got.Set(x), exponent, mode) != rescaleLong(want.Set(x), exponent, mode) || got.CmpTotal(&want) != 0 {
 				t.Fatalf("%v rounds to %v, want %v", x, &got, &want)
@@ -36,6 +36,13 @@ func TestShortDecimalsAgreeWithTheLibrary(t *testing.T) {
 			if !y.IsZero() {
 				_ = Division{}.divideLong(&want, x, y)
 				compare(divideShort(&got, x, y), "/")
+				long := new(apd.Decimal).Set(&want)
+				if Rescale(got.Set(long), exponent, mode) != rescaleLong(want.Set(long), exponent, mode) || got.CmpTotal(&want) != 0 {
+					t.Fatalf("%v rounds to %v, want %v", long, &got, &want)
+				}
+				_ = Division{Digits: 100, Rounding: apd.Round05Up}.divideLong(&want, x, y)
+				rescaleLong(&want, exponent, mode)
+				compare(DivideShort(&got, x, y, exponent, mode), "/, rounded,")
 			}
 		}
 	})

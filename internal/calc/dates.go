@@ -7,6 +7,7 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/arith"
 	"github.com/gooseneck/gooseneck/internal/calendar"
+	"github.com/gooseneck/gooseneck/internal/compiled"
 	"github.com/gooseneck/gooseneck/internal/mask"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
@@ -70,13 +71,7 @@ func mapInts(result row.Type, x term, image func(int64) int64) term {
 func dayPart(part func(calendar.EpochDay) int) function {
 	return function{row.Integer, func(c *Call) term {
 		local := calendar.In(nil)
-		return c.as(c.A, row.Date).then(row.Integer, func(v *row.Vector, _ *row.Faults) *row.Vector {
-			parts := make([]int64, v.Len())
-			for i, millis := range v.Ints() {
-				parts[i] = int64(part(local.EpochDay(millis)))
-			}
-			return arith.Ints(row.Integer, parts, row.NullsOf(v))
-		})
+		return mapInts(row.Integer, c.as(c.A, row.Date), func(millis int64) int64 { return int64(part(local.EpochDay(millis))) })
 	}}
 }
 
@@ -130,12 +125,12 @@ func compileAddTime(c *Call) term {
 	return term{row.Date, func(b row.Batch, bad *row.Faults) *row.Vector {
 		a, texts, patterns := dates.kernel(b, bad), times.kernel(b, bad), masks.kernel(b, bad)
 		sums, nulls := make([]int64, b.Len), row.NullsOf(a)
-		var reader timeReader
+		var cache compiled.Cache
 		for i, millis := range a.Ints() {
 			if sums[i] = millis; nulls.Has(i) || texts.Text(i) == "" {
 				continue
 			}
-			since, err := reader.read(texts.Text(i), cmp.Or(patterns.Text(i), "HH:mm:ss"))
+			since, err := readTime(&cache, texts.Text(i), cmp.Or(patterns.Text(i), "HH:mm:ss"))
 			if sums[i] += since; err != nil {
 				bad.Add(i, c.B, err)
 				nulls.Set(i)
@@ -145,20 +140,12 @@ func compileAddTime(c *Call) term {
 	}}
 }
 
-// timeReader keeps the mask that it used last.
-type timeReader struct {
-	pattern string
-	mask    *mask.Date
-}
-
-func (r *timeReader) read(text, pattern string) (millis int64, err error) {
-	if r.mask == nil || pattern != r.pattern {
-		r.pattern = pattern
-		if r.mask, err = mask.CompileDate(pattern, mask.DateOptions{Zone: time.UTC}); err != nil {
-			return 0, err
-		}
+func readTime(masks *compiled.Cache, text, pattern string) (millis int64, err error) {
+	m, err := masks.Date(pattern, mask.DateOptions{Zone: time.UTC})
+	if err != nil {
+		return 0, err
 	}
-	if millis, _, err = r.mask.Parse(text); err != nil {
+	if millis, _, err = m.Parse(text); err != nil {
 		return 0, fmt.Errorf("%s is not a time under mask %s: %w", row.Quote(text), pattern, err)
 	}
 	return millis, nil

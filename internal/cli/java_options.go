@@ -9,7 +9,7 @@ import (
 	"github.com/gooseneck/gooseneck/internal/calendar"
 	"github.com/gooseneck/gooseneck/internal/charset"
 	"github.com/gooseneck/gooseneck/internal/cli/option"
-	"github.com/gooseneck/gooseneck/internal/javalib"
+	"github.com/gooseneck/gooseneck/internal/compiled"
 	"github.com/gooseneck/gooseneck/internal/mask"
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
@@ -58,7 +58,7 @@ func obeyJavaOptions(options *option.Values, getenv func(name string) string) er
 // useLocale takes the words of dates from a locale. Its numbers have to be those of English: which masks would take
 // other symbols from it is decided step by step in Kettle, and a wrong guess would read 1.5 as 15.
 func useLocale(name string) error {
-	if symbols := javalib.NumberSymbols(name); symbols.Decimal != "." || symbols.Grouping != "," {
+	if symbols := compiled.Symbols(name); symbols.Decimal != "." || symbols.Grouping != "," {
 		return errors.New("a language whose numbers are not written as 1,234.5 is not supported: " +
 			"name the decimal symbol and date locale of each field that needs them, and drop the option")
 	}

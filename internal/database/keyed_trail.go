@@ -94,7 +94,7 @@ func (o *operand) isRounded(v *row.Vector, i int) bool {
 	switch places := o.stored.Precision; {
 	case o.sent == row.Number && places >= 0:
 		x := o.float(v, i)
-		return arith.RoundHalfEven(x, places) != x
+		return arith.RoundFloat(x, places, arith.HalfEven) != x
 	case o.sent == row.BigNumber && places >= 0:
 		return int(-v.Decimals()[i].Exponent) > places
 	case o.sent.IsTime() && o.stored.Type == row.Date:

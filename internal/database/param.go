@@ -73,7 +73,7 @@ func (p *param) float(v *row.Vector, i int) float64 {
 	if p.places < 0 {
 		return v.Floats()[i]
 	}
-	return arith.RoundHalfEven(v.Floats()[i], p.places)
+	return arith.RoundFloat(v.Floats()[i], p.places, arith.HalfEven)
 }
 
 // time gives a Date or Timestamp in its zone.

@@ -61,10 +61,30 @@ func (e *expr) number() *expr {
 		case instant:
 			return serial(e)
 		case text, array:
-			return givesDecimal(takes(text), parseNumber).of(e)
+			return readNumber(e.as(text))
 		}
 		return e
 	})
+}
+
+// readNumber is quickest for texts of just digits, such as the parts of a date.
+func readNumber(texts *expr) *expr {
+	e := givesDecimal(takes(text), parseNumber).of(texts)
+	e.quick = func(f frame) *fractions {
+		v, numbers := texts.eval(f), make([]int64, f.Len)
+		for i := range numbers {
+			if v.IsNull(i) {
+				continue
+			}
+			n, err := strconv.Atoi(v.Text(i))
+			if err != nil {
+				return readFractions(e.eval(f))
+			}
+			numbers[i] = int64(n)
+		}
+		return readFractions(values{row.Ints(row.Integer, numbers, v.Nulls()), v.causes})
+	}
+	return e
 }
 
 func firstInt(a *arguments) (int64, error) { return a.int(0), nil }
@@ -72,7 +92,7 @@ func firstInt(a *arguments) (int64, error) { return a.int(0), nil }
 func (e *expr) toDecimal() *expr {
 	d := givesDecimal(takes(e.kind), func(result *apd.Decimal, a *arguments) error {
 		if e.kind == integer {
-			result.SetInt64(a.int(0))
+			row.SetDecimal(result, a.int(0), 0)
 			return nil
 		}
 		return row.SetFloat(result, a.float(0))
@@ -93,6 +113,9 @@ func (e *expr) toDouble() *expr {
 		exact = tuned(e)
 	}
 	slow := givesDouble(takes(decimal), func(a *arguments) (float64, error) {
+		if x, ok := arith.ShortFloat(a.decimal(0)); ok {
+			return x, nil
+		}
 		var buffer [64]byte
 		digits := a.decimal(0).Append(buffer[:0], 'G')
 		x, err := strconv.ParseFloat(string(digits), 64)

@@ -20,8 +20,14 @@ func serial(e *expr) *expr {
 		return n, nil
 	}).of(e)
 	days := divide(millis, whole(dayMillis))
+	days.isSerial, days.millis, days.quick = !e.isClock, millis, daysOf(millis, false)
+	return days
+}
+
+// daysOf gives whole milliseconds as fractions of days. drifted is as in [fractions].
+func daysOf(millis *expr, drifted bool) func(frame) *fractions {
 	dividend, divisor := millis.fractions(), whole(dayMillis).fractions()
-	days.isSerial, days.quick = !e.isClock, func(f frame) *fractions {
+	return func(f frame) *fractions {
 		x := dividend(f)
 		if x == nil {
 			return nil
@@ -29,13 +35,25 @@ func serial(e *expr) *expr {
 		wholeDays := make([]int64, f.Len)
 		for i, n := range x.tops.values {
 			if wholeDays[i] = n / dayMillis; n%dayMillis != 0 {
-				return divideFractions(x, divisor(f))
+				if x = divideFractions(x, divisor(f)); x != nil {
+					x.drifted = drifted
+				}
+				return x
 			}
 		}
 		x.tops = integers{values: wholeDays, bound: x.tops.bound / dayMillis}
 		return x
 	}
-	return days
+}
+
+// moved gives the milliseconds of a date that whole days are added to or taken from, and nil for anything else.
+func moved(date, days *expr, operate func(x, y *expr) *expr) *expr {
+	if !date.isDate() || !days.isWhole && days.kind != integer {
+		return nil
+	} else if millis := date.number().millis; millis != nil {
+		return operate(millis, multiply(days, whole(dayMillis)))
+	}
+	return nil
 }
 
 func (e *expr) toInstant() *expr {
@@ -51,13 +69,16 @@ func (e *expr) toInstant() *expr {
 		}).of(e)
 		return choice(isDays, written, e.number().toInstant())
 	}
-	half := divide(whole(1), whole(2))
+	millis := e.millis
+	if millis == nil {
+		millis = rounded(add(multiply(e, whole(dayMillis)), divide(whole(1), whole(2))), arith.Floor)
+	}
 	return givesInt(instant, takes(integer), func(a *arguments) (int64, error) {
 		if days := a.int(0) / dayMillis; days < -farthest || days > farthest {
 			return 0, errDateRange
 		}
 		return a.calendar.Instant(a.int(0) + serialEpoch), nil
-	}).of(rounded(add(multiply(e, whole(dayMillis)), half), arith.Floor))
+	}).of(millis)
 }
 
 // dateShapes gives the masks in which a text is taken for a date, by the shape of the text.

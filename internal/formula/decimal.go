@@ -2,7 +2,6 @@ package formula
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"math/bits"
 	"strconv"
@@ -21,15 +20,6 @@ const (
 	resultPlaces   = 34
 )
 
-var errDivisionByZero = errors.New("division by zero")
-
-func checkReach(d *apd.Decimal) error {
-	if arith.Reach(d) > mask.MaxDecimalDigits {
-		return fmt.Errorf("the number has digits more than %d places from its point", mask.MaxDecimalDigits)
-	}
-	return nil
-}
-
 func numberLiteral(s string) (*expr, error) {
 	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
 		return whole(n), nil
@@ -44,14 +34,14 @@ func numberLiteral(s string) (*expr, error) {
 // parseDecimal reads digits with any sign, point and exponent.
 func parseDecimal(d *apd.Decimal, s string) bool {
 	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
-		d.SetInt64(n)
+		row.SetDecimal(d, n, 0)
 		return true
 	}
 	if len(s) > 2*mask.MaxDecimalDigits || strings.Trim(s, "0123456789+-.eE") != "" {
 		return false
 	}
 	_, _, err := d.SetString(s)
-	return err == nil && checkReach(d) == nil
+	return arith.Settle(d, err) == nil
 }
 
 // appendDecimal writes d as Java's BigDecimal does, but a whole number never with an exponent.
@@ -64,7 +54,7 @@ func appendDecimal(dst []byte, d *apd.Decimal) []byte {
 
 func divideDecimals(result, x, y *apd.Decimal) error {
 	if y.IsZero() {
-		return errDivisionByZero
+		return arith.ErrDivisionByZero
 	}
 	// One more digit than is kept is enough to round half up.
 	arith.Rescale(result.Set(x), y.Exponent-quotientPlaces-1, arith.Down)
@@ -107,18 +97,10 @@ func dropZeros(d *apd.Decimal) {
 
 // moduloOfDecimals gives the remainder that has the sign of y.
 func moduloOfDecimals(result, x, y *apd.Decimal) error {
-	if y.IsZero() {
-		return errDivisionByZero
+	if err := arith.RemainderOfDecimals(result, x, y); err != nil || result.IsZero() || x.Negative == y.Negative {
+		return err
 	}
-	var divisor apd.Decimal
-	exponent := min(x.Exponent, y.Exponent)
-	arith.Rescale(result.Set(x), exponent, arith.Down)
-	arith.Rescale(divisor.Set(y), exponent, arith.Down)
-	if result.Coeff.Rem(&result.Coeff, &divisor.Coeff); !result.IsZero() && x.Negative != y.Negative {
-		result.Coeff.Sub(&divisor.Coeff, &result.Coeff)
-	}
-	result.Negative = y.Negative
-	return nil
+	return arith.AddDecimals(result, result, y)
 }
 
 // tuned rounds away the last digits of quotients, as Kettle does with a result: a negative one further than is due.

@@ -105,6 +105,7 @@ type expr struct {
 
 	written      *expr // the text of a value, where that is not the usual one of its kind
 	exactDouble  *expr // the same values as Numbers, where they were computed as such
+	millis       *expr // of a number of days that comes from a date: the same as whole milliseconds, which need no division
 	original     *expr // the values of a field, where formulas have no kind for them
 	originalType row.Type
 

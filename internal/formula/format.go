@@ -40,26 +40,12 @@ func formatFunctions() map[string]function {
 	}
 }
 
-type dateMaskKey struct{ pattern, locale, zone string }
-
-func compileDateMask(key dateMaskKey) (*mask.Date, error) {
-	zone, err := calendar.Zone(key.zone)
-	if err != nil {
-		return nil, err
-	}
-	return mask.CompileDate(key.pattern, mask.DateOptions{Locale: key.locale, Zone: zone})
-}
-
-func compileNumberMask(pattern string) (*mask.Number, error) {
-	return mask.CompileNumber(pattern, mask.NumberOptions{})
-}
-
 // masked writes a date or a number under one of Java's masks.
 func masked(value, pattern *expr) *expr {
 	return value.eachBranch(func(e *expr) *expr {
 		if e.kind == instant {
 			return givesText(takes(instant, text), func(dst []byte, a *arguments) ([]byte, error) {
-				m, err := a.dateMask.get(dateMaskKey{pattern: a.text(1)}, compileDateMask)
+				m, err := a.compiled.Date(a.text(1), mask.DateOptions{})
 				if err != nil {
 					return nil, err
 				}
@@ -68,7 +54,7 @@ func masked(value, pattern *expr) *expr {
 		}
 		e = e.number()
 		return givesText(takes(e.kind, text), func(dst []byte, a *arguments) ([]byte, error) {
-			switch m, err := a.numberMask.get(a.text(1), compileNumberMask); {
+			switch m, err := a.compiled.Number(a.text(1), mask.NumberOptions{}); {
 			case err != nil:
 				return nil, err
 			case e.kind == integer:
@@ -104,7 +90,11 @@ func placesMask(prefix string) function {
 }
 
 func parseByMask(a *arguments) (int64, error) {
-	m, err := a.dateMask.get(dateMaskKey{a.text(1), a.textOr(2, ""), a.textOr(3, "")}, compileDateMask)
+	zone, err := calendar.Zone(strings.Clone(a.textOr(3, ""))) // which keeps the name
+	if err != nil {
+		return 0, err
+	}
+	m, err := a.compiled.Date(a.text(1), mask.DateOptions{Locale: a.textOr(2, ""), Zone: zone})
 	if err != nil {
 		return 0, err
 	}

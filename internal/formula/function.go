@@ -6,9 +6,9 @@ import (
 
 	"github.com/cockroachdb/apd/v3"
 
+	"github.com/gooseneck/gooseneck/internal/arith"
 	"github.com/gooseneck/gooseneck/internal/calendar"
-	"github.com/gooseneck/gooseneck/internal/javaregex"
-	"github.com/gooseneck/gooseneck/internal/mask"
+	"github.com/gooseneck/gooseneck/internal/compiled"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
@@ -59,10 +59,8 @@ type arguments struct {
 	nulls  row.NullSet
 	result values
 
-	// What was last compiled from an argument, which is mostly the same in every row.
-	dateMask   memo[dateMaskKey, *mask.Date]
-	numberMask memo[string, *mask.Number]
-	pattern    memo[string, *javaregex.Regexp]
+	compiled               compiled.Cache
+	patternSource, pattern string // see wildcards
 }
 
 func (a *arguments) has(n int) bool             { return n < len(a.columns) }
@@ -112,21 +110,6 @@ func (a *arguments) fail(err error, rows int) {
 	if a.nulls.Set(a.row); !errors.Is(err, errNotAvailable) {
 		a.result.blame(a.row, err, rows)
 	}
-}
-
-type memo[K comparable, V any] struct {
-	key   K
-	value V
-	err   error
-	set   bool
-}
-
-func (m *memo[K, V]) get(key K, compute func(K) (V, error)) (V, error) {
-	if !m.set || m.key != key {
-		m.value, m.err = compute(key)
-		m.key, m.set = key, true
-	}
-	return m.value, m.err
 }
 
 // strict is a function that has no value where an argument has none.
@@ -193,16 +176,9 @@ func givesDecimal(s signature, compute func(result *apd.Decimal, a *arguments) e
 			if !a.next(i) {
 				continue
 			}
-			result := &results[i]
-			err := compute(result, a)
-			if err == nil {
-				err = checkReach(result)
-			}
-			if err != nil {
+			if err := arith.Settle(&results[i], compute(&results[i], a)); err != nil {
 				a.fail(err, rows)
-				result.SetInt64(0)
 			}
-			result.Negative = result.Negative && !result.IsZero() // Java has no minus zero
 		}
 		return row.Decimals(results, a.nulls.Marks())
 	})

@@ -60,7 +60,7 @@ func binaryResult(f function) function {
 			setBinary(result, a.float(0))
 			return nil
 		}).of(doubles)
-		e.exactDouble = doubles
+		e.exactDouble, e.quick = doubles, func(frame) *fractions { return nil } // few have digits that would fit
 		return e
 	})
 }

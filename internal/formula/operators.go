@@ -52,19 +52,25 @@ func infix(operate func(x, y *expr) *expr) function {
 func (e *expr) isDate() bool { return e.kind == instant && !e.isClock || e.isSerial }
 
 func add(x, y *expr) *expr {
-	e := arithmetic(x, y, arith.Exactly(apd.BaseContext.Add), addFractions)
+	e := arithmetic(x, y, arith.AddDecimals, addFractions)
 	e.near, e.isSerial = estimating(x, y, estimate.plus), x.isDate() != y.isDate()
+	e.millis = cmp.Or(moved(x, y, add), moved(y, x, add))
 	return e
 }
 
 func subtract(x, y *expr) *expr {
-	e := arithmetic(x, y, arith.Exactly(apd.BaseContext.Sub), subtractFractions)
+	e := arithmetic(x, y, arith.SubtractDecimals, subtractFractions)
 	e.near, e.isSerial = estimating(x, y, estimate.minus), x.isDate() && !y.isDate()
+	if e.millis = moved(x, y, subtract); x.isDate() && y.isDate() {
+		if from, to := y.number().millis, x.number().millis; from != nil && to != nil {
+			e.quick = daysOf(subtract(to, from), true)
+		}
+	}
 	return e
 }
 
 func multiply(x, y *expr) *expr {
-	e := arithmetic(x, y, arith.Exactly(apd.BaseContext.Mul), multiplyFractions)
+	e := arithmetic(x, y, arith.MultiplyDecimals, multiplyFractions)
 	e.near = estimating(x, y, estimate.times)
 	return e
 }
@@ -149,7 +155,9 @@ func compare(x, y *expr, answers outcomes) *expr {
 	case both&double != 0 && !slices.ContainsFunc([]*expr{x, y}, needsDecimals):
 		return by(double, func(a *arguments) int { return cmp.Compare(a.float(0), a.float(1)) })
 	case both&textual == 0:
-		x, y = x.number(), y.number()
+		if x, y = x.number(), y.number(); x.millis != nil && y.millis != nil {
+			x, y = x.millis, y.millis
+		}
 		slow := by(decimal, func(a *arguments) int { return a.decimal(0).Cmp(a.decimal(1)) })
 		quick := onBoth(x, y, func(x, y *fractions) *fractions { return compareFractions(x, y, answers) })
 		return hastened(slow, quick, wholes(row.Boolean))

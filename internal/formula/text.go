@@ -143,11 +143,18 @@ type notFound struct{ part, text string }
 
 func (n notFound) Error() string { return row.Quote(n.part) + " is not found in " + row.Quote(n.text) }
 
+// wildcards compiles an argument by way of its translation, which it keeps for as long as the argument is the same.
+func (a *arguments) wildcards(n int, flags javaregex.Flags, translate func(string) string) (*javaregex.Regexp, error) {
+	if a.pattern == "" || a.text(n) != a.patternSource {
+		a.patternSource, a.pattern = a.text(n), translate(a.text(n))
+	}
+	return a.compiled.Regexp(a.pattern, flags)
+}
+
 // search ignores case, and takes ? for any character and * for any text.
 func search(a *arguments, s string) (int, error) {
-	re, err := a.pattern.get(a.text(0), func(pattern string) (*javaregex.Regexp, error) {
-		pattern = strings.NewReplacer("?", `\E.\Q`, "*", `\E.*?\Q`).Replace(javaregex.Quote(pattern))
-		return javaregex.Compile(pattern, javaregex.IgnoreCase)
+	re, err := a.wildcards(0, javaregex.IgnoreCase, func(s string) string {
+		return strings.NewReplacer("?", `\E.\Q`, "*", `\E.*?\Q`).Replace(javaregex.Quote(s))
 	})
 	if err != nil {
 		return 0, err
@@ -162,9 +169,7 @@ func search(a *arguments, s string) (int, error) {
 
 // like seeks a regular expression in which * and % stand for any text.
 func like(a *arguments) (int64, error) {
-	re, err := a.pattern.get(a.text(1), func(pattern string) (*javaregex.Regexp, error) {
-		return javaregex.Compile(strings.NewReplacer("*", ".*", "%", ".*").Replace(pattern), 0)
-	})
+	re, err := a.wildcards(1, 0, func(s string) string { return strings.NewReplacer("*", ".*", "%", ".*").Replace(s) })
 	if err != nil {
 		return 0, err
 	}

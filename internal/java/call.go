@@ -99,6 +99,9 @@ func (c *compiler) invocation(at place, method *javalib.Method, owner operand, a
 		if owner.eval == nil {
 			at.failf("%s is not static, and there is no object here to call it on", method.Name)
 		}
+		if owner.shared != nil && (method.Name == "format" || method.Name == "parse") {
+			owner.eval = owner.shared
+		}
 		args = append([]operand{owner}, args...)
 	}
 	end := first + len(args)
@@ -126,7 +129,29 @@ func (c *compiler) invocation(at place, method *javalib.Method, owner operand, a
 		}
 		return x
 	}
-	x.eval = func(m *Machine) value { return method.Call(javalib.Args{Env: m.env, Values: gather(m)}) }
+	call := method.Call
+	x.eval = func(m *Machine) value { return call(javalib.Args{Env: m.env, Values: gather(m)}) }
 	x.lanes = methodLanes(owner.class, method, args)
+	if method.Static && !slices.ContainsFunc(args, func(arg operand) bool { return !arg.constant }) {
+		return c.once(x, owner.class, end)
+	}
+	return x
+}
+
+// once makes now, and not for each row, a constant of a class whose objects never change. A format may be changed, and
+// so is only noted in [operand.shared].
+func (c *compiler) once(x operand, owner *class, slots int) operand {
+	immutable := slices.Contains([]string{"java.math.BigDecimal", "java.math.BigInteger", "java.math.RoundingMode",
+		"java.math.MathContext", "java.util.Locale", "java.util.regex.Pattern"}, owner.Name)
+	if x.class != owner || !immutable && owner.Name != "java.text.SimpleDateFormat" && owner.Name != "java.text.DecimalFormat" {
+		return x
+	}
+	var v value
+	if javalib.Try(func() { v = x.eval(&Machine{env: &javalib.Env{}, frame: frame{locals: make([]value, slots)}}) }) != nil {
+		return x
+	} else if immutable {
+		return c.constant(x.place, v)
+	}
+	x.shared = c.constant(x.place, v).eval
 	return x
 }

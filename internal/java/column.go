@@ -66,51 +66,36 @@ func (c *compiler) withCopies(tree node, assigned []string) operand {
 	return x
 }
 
+// usualWidth is the bytes that a text is expected to have.
+const usualWidth = 12
+
 // Column computes the expression for each row of a batch, as a value of a type. A row for which it throws, or gives
 // another class, becomes null and is added to bad.
 func (x *Expression) Column(env *javalib.Env, b row.Batch, t row.Type, bad *row.Faults) *row.Vector {
 	m := &Machine{env: env, columns: b.Columns, frame: frame{locals: make([]value, x.slots)}}
 	if x.result.lanes == nil || laneType(x.result.class.Kind) != t {
 		out := row.NewBuilder(t, b.Len)
+		if t == row.String {
+			out.GrowText(usualWidth * b.Len)
+		}
 		x.each(m, t, b.Len, func(n int) int { return n }, out, bad)
 		return out.Vector()
 	}
-	p := &pass{Batch: b}
-	whole := x.result.lanes(p)
-	if p.redo == nil {
-		return whole.ValuesOnly()
+	p := &pass{Batch: b, redo: row.NoNulls(b.Len)}
+	whole := x.result.lanes(p).ValuesOnly()
+	if p.redo.Marks() == nil {
+		return whole
 	}
-	slices.Sort(p.redo)
-	rows := slices.Compact(p.redo)
+	var rows []int
+	picks := slices.Repeat([]int32{-1}, b.Len)
+	for i, again := range p.redo.Marks() {
+		if again {
+			picks[i], rows = int32(len(rows)), append(rows, i)
+		}
+	}
 	out := row.NewBuilder(t, len(rows))
 	x.each(m, t, len(rows), func(n int) int { return rows[n] }, out, bad)
-	return patched(whole, out.Vector(), rows)
-}
-
-// patched gives a vector with some of its rows, which include all its nulls, replaced by those of part.
-func patched(whole, part *row.Vector, rows []int) *row.Vector {
-	if whole.Type() == row.String {
-		picks := slices.Repeat([]int32{-1}, whole.Len())
-		for n, i := range rows {
-			picks[i] = int32(n)
-		}
-		return whole.Overlay(part, picks)
-	}
-	var nulls []bool
-	if part.Nulls() != nil {
-		nulls = scatter(make([]bool, whole.Len()), part.Nulls(), rows)
-	}
-	if whole.Type() == row.Number {
-		return row.Floats(scatter(slices.Clone(whole.Floats()), part.Floats(), rows), nulls)
-	}
-	return row.Ints(whole.Type(), scatter(slices.Clone(whole.Ints()), part.Ints(), rows), nulls)
-}
-
-func scatter[T any](into, part []T, rows []int) []T {
-	for n, i := range rows {
-		into[i] = part[n]
-	}
-	return into
+	return whole.Overlay(out.Vector(), picks)
 }
 
 // each computes count rows one by one.
@@ -136,7 +121,7 @@ func appendValue(out *row.Builder, t row.Type, v value) {
 	switch kind := v.Kind(); {
 	case kind == javalib.KindString && t == row.String:
 		out.AppendText(v.Text())
-	case kind == javalib.KindLong && t == row.Integer:
+	case (kind == javalib.KindLong || kind == javalib.KindInt) && t == row.Integer:
 		out.AppendInt(v.Long())
 	case kind == javalib.KindDouble && t == row.Number:
 		out.AppendFloat(v.Double())

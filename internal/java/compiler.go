@@ -11,9 +11,11 @@ type operand struct {
 	place
 	class    *class
 	eval     func(m *Machine) value
-	constant bool      // eval needs no machine
-	parts    []operand // of a concatenation
-	lanes    lanes     // its form for whole columns, if it has one
+	constant bool                   // eval needs no machine
+	parts    []operand              // of a concatenation
+	shared   func(m *Machine) value // of a new object: one object for all rows, which serves where it is only read
+	column   *int                   // of a field that is given as it is
+	lanes    lanes                  // its form for whole columns, if it has one
 }
 
 type variable struct {
@@ -167,7 +169,7 @@ func (c *compiler) convert(x operand, to *class) operand {
 	case x.class == c.unknown:
 		return c.standIn(x.place, to)
 	case !to.Primitive:
-		x.class, x.constant = to, x.constant && to == c.library.String
+		x.class, x.constant = to, x.constant && (to == c.library.String || to.Name == "java.lang.CharSequence" || to == x.class)
 		return x
 	}
 	if x = c.unbox(x); x.class == to {

@@ -7,22 +7,41 @@ import (
 	"sync/atomic"
 
 	"github.com/gooseneck/gooseneck/internal/javalib"
-	"github.com/gooseneck/gooseneck/internal/textfn"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
-// lanes computes an expression for a whole batch, one operator at a time. It serves only the plain case: it computes
-// both sides of every choice, and leaves a row that has a null or would throw to be done again by itself. An
-// expression has lanes only if all its parts have, so each function here gives nil for a nil operand.
+// lanes computes an expression for a whole batch, one operator at a time. It serves only the plain case, and leaves a
+// row that has a null or would throw to be done again by itself. An expression has lanes only if all its parts have,
+// so each function here gives nil for a nil operand.
 type lanes func(p *pass) *row.Vector
 
 type pass struct {
 	row.Batch
-	redo []int // the rows to be done again, in any order
-	seen []int // the columns whose nulls are among them
+	idle []bool      // the rows that do not take the branch at hand, and may get any value; nil for none
+	redo row.NullSet // the rows to be done again
 }
 
-func (p *pass) giveUp(i int) { p.redo = append(p.redo, i) }
+func (p *pass) isIdle(i int) bool { return p.idle != nil && p.idle[i] }
+
+func (p *pass) giveUp(i int) {
+	if !p.isIdle(i) {
+		p.redo.Set(i)
+	}
+}
+
+// where computes x for the rows in which a test has an outcome.
+func (p *pass) where(tests []int64, outcome bool, x lanes) *row.Vector {
+	outer := p.idle
+	defer func() { p.idle = outer }()
+	p.idle = make([]bool, len(tests))
+	for i, holds := range tests {
+		p.idle[i] = holds != 0 != outcome
+	}
+	for i, idle := range outer {
+		p.idle[i] = p.idle[i] || idle
+	}
+	return x(p)
+}
 
 // laneType gives the type of the vectors that hold a kind, or None if none does.
 func laneType(kind javalib.Kind) row.Type {
@@ -37,12 +56,9 @@ func columnLanes(column int, t row.Type) lanes {
 		return nil
 	}
 	return func(p *pass) *row.Vector {
-		if nulls := p.Columns[column].Nulls(); nulls != nil && !slices.Contains(p.seen, column) {
-			p.seen = append(p.seen, column)
-			for i, null := range nulls {
-				if null {
-					p.giveUp(i)
-				}
+		for i, null := range p.Columns[column].Nulls() {
+			if null {
+				p.giveUp(i)
 			}
 		}
 		return p.Columns[column]
@@ -70,13 +86,27 @@ func nullTestLanes(a, b operand, wantsNull bool) lanes {
 	if a.class.Kind == javalib.KindNull {
 		a, b = b, a
 	}
-	if a.lanes == nil || !b.constant || b.class.Kind != javalib.KindNull {
+	if a.column == nil || !b.constant || b.class.Kind != javalib.KindNull {
 		return nil
 	}
-	answer := repeated(javalib.Bool(!wantsNull))
 	return func(p *pass) *row.Vector {
-		a.lanes(p)
-		return answer(p)
+		v, out := p.Columns[*a.column], make([]int64, p.Len)
+		for i := range out {
+			out[i] = oneIf(v.IsNull(i) == wantsNull)
+		}
+		return booleans(out)
+	}
+}
+
+// shortCircuitLanes is && or ||.
+func shortCircuitLanes(operator string, a, b lanes) lanes {
+	if a == nil || b == nil {
+		return nil
+	}
+	operate := wholeOperation(operator[:1], javalib.KindBoolean)
+	return func(p *pass) *row.Vector {
+		first := a(p).Ints()
+		return booleans(computeAll(operator, operate, first, p.where(first, operator == "&&", b).Ints()))
 	}
 }
 
@@ -89,6 +119,8 @@ func each[In, Out any](in []In, image func(In) Out) []Out {
 }
 
 func integers(values []int64) *row.Vector { return row.Ints(row.Integer, values, nil) }
+
+func booleans(values []int64) *row.Vector { return row.Ints(row.Boolean, values, nil) }
 
 func castLanes(x lanes, from, to javalib.Kind) lanes {
 	switch {
@@ -188,7 +220,7 @@ func compareAll[N int64 | float64](operator string, x, y []N) *row.Vector {
 	for i := range out {
 		out[i] = oneIf(holds(x[i], y[i]))
 	}
-	return row.Ints(row.Boolean, out, nil)
+	return booleans(out)
 }
 
 func choose[N int64 | float64](tests []int64, then, otherwise []N) []N {
@@ -205,16 +237,13 @@ func chooseLanes(kind javalib.Kind, test, then, otherwise lanes) lanes {
 		return nil
 	}
 	return func(p *pass) *row.Vector {
-		tests, a, b := test(p).Ints(), then(p), otherwise(p)
+		tests := test(p).Ints()
+		a, b := p.where(tests, true, then), p.where(tests, false, otherwise)
 		switch t {
 		case row.Number:
 			return row.Floats(choose(tests, a.Floats(), b.Floats()), nil)
 		case row.String:
-			out := row.NewBuilder(t, p.Len)
-			for i, holds := range tests {
-				out.AppendText([2]*row.Vector{b, a}[holds&1].Text(i))
-			}
-			return out.Vector()
+			return chooseTexts(tests, a, b)
 		default:
 			return row.Ints(t, choose(tests, a.Ints(), b.Ints()), nil)
 		}
@@ -227,47 +256,13 @@ func unlessLanes(test lanes, outcome bool, x lanes) lanes {
 		return nil
 	}
 	return func(p *pass) *row.Vector {
-		for i, holds := range test(p).Ints() {
+		tests := test(p).Ints()
+		for i, holds := range tests {
 			if holds != 0 == outcome {
 				p.giveUp(i)
 			}
 		}
-		return x(p)
-	}
-}
-
-func lacksLanes(x operand) bool { return x.lanes == nil || laneType(x.class.Kind) == row.None }
-
-func joinLanes(parts []operand) lanes {
-	if slices.ContainsFunc(parts, lacksLanes) {
-		return nil
-	}
-	return func(p *pass) *row.Vector {
-		vectors := each(parts, func(x operand) *row.Vector { return x.lanes(p) })
-		out, size := row.NewBuilder(row.String, p.Len), 0
-		for _, v := range vectors {
-			if v.Type() != row.String {
-				size += 8 * p.Len
-				continue
-			}
-			_, spans := v.Spans()
-			for _, span := range spans {
-				size += int(span.End - span.Start)
-			}
-		}
-		out.GrowText(size)
-		for i := range p.Len {
-			text := out.Buffer()
-			for _, v := range vectors {
-				if v.Type() == row.String {
-					text = append(text, v.Text(i)...)
-				} else {
-					text = javalib.FromVector(v, i).Append(text)
-				}
-			}
-			out.EndText(text)
-		}
-		return out.Vector()
+		return p.where(tests, !outcome, x)
 	}
 }
 
@@ -279,7 +274,7 @@ func methodLanes(owner *class, method *javalib.Method, args []operand) lanes {
 	x, kind := args[0].lanes, args[0].class.Kind
 	switch name := method.Name; {
 	case owner.Kind == javalib.KindString && !method.Static:
-		return textLanes(name, args)
+		return textLanes(name, args[0].lanes, args[1:])
 	case len(args) > 1:
 		return nil
 	case owner.Kind.IsNumeric() && kind.IsNumeric() && (name == "valueOf" || name == javalib.Constructor || strings.HasSuffix(name, "Value")):
@@ -294,41 +289,4 @@ func methodLanes(owner *class, method *javalib.Method, args []operand) lanes {
 		return nil
 	}
 	return castLanes(func(p *pass) *row.Vector { return row.Floats(each(x(p).Floats(), image), nil) }, kind, method.Result.Kind)
-}
-
-func textLanes(name string, args []operand) lanes {
-	x := args[0].lanes
-	if len(args) == 2 {
-		holds := map[string]func(s, other string) bool{
-			"equals": func(s, other string) bool { return s == other }, "contains": strings.Contains,
-			"startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix,
-		}[name]
-		if holds == nil || args[1].lanes == nil {
-			return nil
-		}
-		return func(p *pass) *row.Vector {
-			a, b, out := x(p), args[1].lanes(p), make([]int64, p.Len)
-			for i := 0; i < p.Len && b.Type() == row.String; i++ {
-				out[i] = oneIf(holds(a.Text(i), b.Text(i)))
-			}
-			return row.Ints(row.Boolean, out, nil)
-		}
-	}
-	switch name {
-	case "toUpperCase":
-		return func(p *pass) *row.Vector { return row.MapText(x(p), textfn.Upper) }
-	case "toLowerCase":
-		return func(p *pass) *row.Vector { return row.MapText(x(p), textfn.Lower) }
-	case "trim":
-		return func(p *pass) *row.Vector { return row.CutText(x(p), javalib.TrimBounds) }
-	case "length":
-		return func(p *pass) *row.Vector {
-			a, out := x(p), make([]int64, p.Len)
-			for i := range out {
-				out[i] = int64(row.Length(a.Text(i)))
-			}
-			return integers(out)
-		}
-	}
-	return nil
 }

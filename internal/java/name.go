@@ -205,9 +205,15 @@ func (c *compiler) column(at place, column int, t row.Type) operand {
 	if column < 0 {
 		return c.standIn(at, c.library.FieldClass(t))
 	}
-	return operand{place: at, class: c.library.FieldClass(t), lanes: columnLanes(column, t), eval: func(m *Machine) value {
-		return javalib.FromVector(m.columns[column], m.row)
-	}}
+	x := operand{place: at, class: c.library.FieldClass(t), column: &column, lanes: columnLanes(column, t)}
+	x.eval = func(m *Machine) value { return m.env.FromVector(m.columns[column], m.row) }
+	if t == row.String {
+		x.eval = func(m *Machine) value {
+			v := m.columns[column]
+			return javalib.TextIf(v.Text(m.row), !v.IsNull(m.row))
+		}
+	}
+	return x
 }
 
 func (c *compiler) target(n node) location {

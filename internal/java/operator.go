@@ -57,10 +57,12 @@ func (c *compiler) logical(operator string, a, b operand) operand {
 	switch operator {
 	case "&&":
 		x.eval = func(m *Machine) value { return javalib.Bool(left(m).Bool() && right(m).Bool()) }
-		operator = "&"
+		x.lanes = shortCircuitLanes(operator, a.lanes, b.lanes)
+		return x
 	case "||":
 		x.eval = func(m *Machine) value { return javalib.Bool(left(m).Bool() || right(m).Bool()) }
-		operator = "|"
+		x.lanes = shortCircuitLanes(operator, a.lanes, b.lanes)
+		return x
 	case "&", "|", "^":
 		operate := wholeOperation(operator, 0)
 		x.eval = func(m *Machine) value { return javalib.Bool(operate(left(m).Long(), right(m).Long()) != 0) }

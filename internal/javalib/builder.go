@@ -51,8 +51,10 @@ func builderMembers(class string) func() []Member {
 	}
 	return func() []Member {
 		return append(textSearchMembers(), []Member{
-			{"new(int?)", func(Args) Value { return Ref(&builder{class: class}) }},
-			{"new(CharSequence)", func(a Args) Value { return Ref(&builder{class, []byte(a.Text(0))}) }},
+			{"new(int?)", func(Args) Value { return Ref(&builder{class, make([]byte, 0, 32)}) }},
+			{"new(CharSequence)", func(a Args) Value {
+				return Ref(&builder{class, append(make([]byte, 0, len(a.Text(0))+32), a.Text(0)...)})
+			}},
 			{"This append(" + anything + ")", change(func(b *builder, a Args) { b.append(a.Values[1]) })},
 			{"This append(CharSequence, int, int)", change(func(b *builder, a Args) { b.append(substring(a.From(1))) })},
 			{"This appendCodePoint(int)", change(func(b *builder, a Args) { b.append(Text(sought(a.Values[1]))) })},

@@ -22,6 +22,12 @@ const sqlDate = "java.sql.Date"
 // NewDate gives a java.util.Date.
 func NewDate(millis int64) Value { return Ref(&Date{Millis: millis, class: "Date"}) }
 
+func (e *Env) newDate(millis int64) Value {
+	d := cut(&e.dates)
+	d.Millis = millis
+	return Ref(d)
+}
+
 // NewTimestamp gives a java.sql.Timestamp.
 func NewTimestamp(millis int64, nanos int32) Value { return Ref(&Date{millis, nanos, "Timestamp"}) }
 
@@ -73,29 +79,30 @@ func orderMembers() []Member {
 func dateMembers() []Member {
 	members := append(orderMembers(), []Member{
 		{"new()", func(Args) Value { return NewDate(time.Now().UnixMilli()) }},
-		{"new(long)", func(a Args) Value { return NewDate(a.Long(0)) }},
-		{"new(int, int, int, int?, int?, int?)", func(a Args) Value { return NewDate(calendar.In(nil).Join(a.civil(1900))) }},
+		{"new(long)", func(a Args) Value { return a.newDate(a.Long(0)) }},
+		{"new(int, int, int, int?, int?, int?)", func(a Args) Value { return NewDate(a.calendar().Join(a.civil(1900))) }},
 		{"long getTime()", func(a Args) Value { return Long(a.date(0).Millis) }},
 		{"void setTime(long)", Void(func(a Args) { a.date(0).Millis, a.date(0).Nanos = a.Long(1), 0 })},
-		{"int getDay()", func(a Args) Value { return Int(a.date(0).civil().EpochDay().Weekday()) }},
-		{"int getTimezoneOffset()", func(a Args) Value { return Int(-calendar.In(nil).Offset(a.date(0).Millis) / calendar.Minute) }},
+		{"int getDay()", func(a Args) Value { return Int(a.calendar().EpochDay(a.date(0).Millis).Weekday()) }},
+		{"int getTimezoneOffset()", func(a Args) Value { return Int(-a.calendar().Offset(a.date(0).Millis) / calendar.Minute) }},
 		{"Object clone()", func(a Args) Value { return Ref(new(*a.date(0))) }},
 	}...)
-	part := func(name string, zero int, in func(*calendar.Civil) *int) {
+	// The parts of a date, in the order of Date's constructor.
+	parts := func(a Args) [6]int {
+		t := a.calendar().Split(a.date(0).Millis)
+		return [...]int{t.Year - 1900, t.Month - 1, t.Day, t.Hour, t.Minute, t.Second}
+	}
+	for n, name := range []string{"Year", "Month", "Date", "Hours", "Minutes", "Seconds"} {
 		members = append(members,
-			Member{"int get" + name + "()", func(a Args) Value { return Int(*in(new(a.date(0).civil())) - zero) }},
+			Member{"int get" + name + "()", func(a Args) Value { return Int(parts(a)[n]) }},
 			Member{"void set" + name + "(int)", Void(func(a Args) {
-				t := a.date(0).civil()
-				*in(&t) = a.Int(1) + zero
-				a.date(0).Millis = calendar.In(nil).Join(t)
+				p, d := parts(a), a.date(0)
+				p[n] = a.Int(1)
+				d.Millis = a.calendar().Join(calendar.Civil{
+					Year: p[0] + 1900, Month: p[1] + 1, Day: p[2], Hour: p[3], Minute: p[4], Second: p[5], Milli: d.civil().Milli,
+				})
 			})})
 	}
-	part("Year", 1900, func(t *calendar.Civil) *int { return &t.Year })
-	part("Month", 1, func(t *calendar.Civil) *int { return &t.Month })
-	part("Date", 0, func(t *calendar.Civil) *int { return &t.Day })
-	part("Hours", 0, func(t *calendar.Civil) *int { return &t.Hour })
-	part("Minutes", 0, func(t *calendar.Civil) *int { return &t.Minute })
-	part("Seconds", 0, func(t *calendar.Civil) *int { return &t.Second })
 	return members
 }
 
@@ -184,11 +191,9 @@ type dateKey struct {
 }
 
 func (e *Env) dateMask(key dateKey) *mask.Date {
-	return e.dates.get(key, func() *mask.Date {
-		compiled, err := mask.CompileDate(key.pattern, key.DateOptions)
-		throwAs("IllegalArgumentException", err)
-		return compiled
-	})
+	m, err := e.compiled.Date(key.pattern, key.DateOptions)
+	throwAs("IllegalArgumentException", err)
+	return m
 }
 
 // dateFormat is a SimpleDateFormat.
@@ -219,7 +224,7 @@ func dateFormatMembers() []Member {
 			if err != nil {
 				Throw("ParseException", "Unparseable date: \"%s\"", a.Text(1))
 			}
-			return NewDate(millis)
+			return a.newDate(millis)
 		}},
 		{"void setLenient(boolean)", set(func(f *dateFormat, a Args) { f.Lenient = a.Bool(1) })},
 		{"void setTimeZone(TimeZone)", set(func(f *dateFormat, a Args) { f.Zone = To[*timeZone](a.Values[1]).Location })},

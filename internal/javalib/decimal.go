@@ -1,6 +1,7 @@
 package javalib
 
 import (
+	"errors"
 	"math/big"
 	"slices"
 	"strconv"
@@ -51,7 +52,9 @@ func (a Args) rounded(d *apd.Decimal, n int) Value {
 		d = To[*mathContext](a.Values[n]).round(d)
 	}
 	checkDigits(int(d.Exponent))
-	checkDigits(d.Coeff.BitLen() / 8)
+	if !d.Coeff.IsUint64() {
+		checkDigits(d.Coeff.BitLen() / 8)
+	}
 	d.Negative = d.Negative && !d.IsZero()
 	return Ref(d)
 }
@@ -89,7 +92,11 @@ func powerOfTen(n int) *big.Int {
 func wholePart(d *apd.Decimal) *big.Int { return unscaled(setScale(d, 0, arith.Down)) }
 
 func setScale(d *apd.Decimal, scale int, mode arith.Rounding) *apd.Decimal {
-	result := new(apd.Decimal).Set(d)
+	return rescale(new(apd.Decimal).Set(d), scale, mode)
+}
+
+// rescale is setScale in place.
+func rescale(result *apd.Decimal, scale int, mode arith.Rounding) *apd.Decimal {
 	if !arith.Rescale(result, int32(-checkDigits(scale)), mode) && mode == arith.Unnecessary {
 		Throw("ArithmeticException", "Rounding necessary")
 	}
@@ -114,9 +121,12 @@ func quotient(x, y *apd.Decimal, scale int) (q *apd.Decimal, exact bool) {
 	return scaled(whole, scale+1), rest.Sign() == 0
 }
 
-func divideToScale(x, y *apd.Decimal, scale int, mode arith.Rounding) *apd.Decimal {
+func divideToScale(result, x, y *apd.Decimal, scale int, mode arith.Rounding) *apd.Decimal {
+	if arith.DivideShort(result, x, y, int32(-checkDigits(scale)), mode) {
+		return result
+	}
 	q, _ := quotient(x, y, scale+1)
-	return setScale(q, scale, mode)
+	return rescale(result.Set(q), scale, mode)
 }
 
 func divide(x, y *apd.Decimal, context *mathContext) *apd.Decimal {
@@ -172,13 +182,24 @@ func decimalOf(v Value) *apd.Decimal {
 	return parseDecimal(NotNull(v).String())
 }
 
+// newDecimal is decimalOf, and quick for the numbers of fields.
+func (e *Env) newDecimal(v Value) *apd.Decimal {
+	d := cut(&e.decimals)
+	switch kind := v.Kind(); {
+	case kind.IsIntegral():
+		row.SetDecimal(d, v.bits, 0)
+	case kind != KindDouble || row.SetFloat(d, v.Double()) != nil:
+		return decimalOf(v)
+	}
+	return d
+}
+
 func bigDecimalMembers() []Member {
 	at := func(a Args, n int) *apd.Decimal { return To[*apd.Decimal](a.Values[n]) }
-	exactly := func(operate func(c *apd.Context, d, x, y *apd.Decimal) (apd.Condition, error)) func(Args) Value {
+	exactly := func(operate arith.DecimalOperation) func(Args) Value {
 		return func(a Args) Value {
-			d := new(apd.Decimal)
-			_, err := operate(&apd.BaseContext, d, at(a, 0), at(a, 1))
-			throwAs("ArithmeticException", err)
+			d := cut(&a.decimals)
+			throwAs("ArithmeticException", operate(d, at(a, 0), at(a, 1)))
 			return a.rounded(d, 2)
 		}
 	}
@@ -192,30 +213,29 @@ func bigDecimalMembers() []Member {
 		return func(a Args) Value { return exact(unscaled(setScale(at(a, 0), 0, arith.Unnecessary)), kind) }
 	}
 	return slices.Concat(numbered(0, "ROUND_"+strings.ReplaceAll(roundingModes, " ", " ROUND_")), extremeMembers(), []Member{
-		{"new(String|int|long|BigInteger, MathContext?)", func(a Args) Value { return a.rounded(decimalOf(a.Values[0]), 1) }},
+		{"new(String|int|long|BigInteger, MathContext?)", func(a Args) Value { return a.rounded(a.newDecimal(a.Values[0]), 1) }},
 		{"new(BigInteger, int)", func(a Args) Value { return Ref(scaled(To[*big.Int](a.Values[0]), a.Int(1))) }},
 		{"new(double, MathContext?)", func(a Args) Value {
 			d := stripZeros(parseDecimal(strconv.FormatFloat(a.Double(0), 'e', 767, 64)))
 			return a.rounded(setScale(d, max(int(-d.Exponent), 0), arith.Down), 1)
 		}},
-		{"static This valueOf(long|double)", func(a Args) Value { return a.rounded(decimalOf(a.Values[0]), 1) }},
+		{"static This valueOf(long|double)", func(a Args) Value { return a.rounded(a.newDecimal(a.Values[0]), 1) }},
 		{"static This valueOf(long, int)", func(a Args) Value { return Ref(scaled(big.NewInt(a.Long(0)), a.Int(1))) }},
 		{"static This ZERO", Constant(Ref(apd.New(0, 0)))}, {"static This ONE", Constant(Ref(apd.New(1, 0)))},
 		{"static This TEN", Constant(Ref(apd.New(10, 0)))},
-		{"This add(This, MathContext?)", exactly((*apd.Context).Add)},
-		{"This subtract(This, MathContext?)", exactly((*apd.Context).Sub)},
-		{"This multiply(This, MathContext?)", exactly((*apd.Context).Mul)},
+		{"This add(This, MathContext?)", exactly(arith.AddDecimals)},
+		{"This subtract(This, MathContext?)", exactly(arith.SubtractDecimals)},
+		{"This multiply(This, MathContext?)", exactly(arith.MultiplyDecimals)},
 		{"This divide(This)", func(a Args) Value { return Ref(divide(at(a, 0), at(a, 1), &mathContext{})) }},
 		{"This divide(This, MathContext)", func(a Args) Value { return Ref(divide(at(a, 0), at(a, 1), To[*mathContext](a.Values[2]))) }},
 		{"This divide(This, int|RoundingMode)", func(a Args) Value {
-			return Ref(divideToScale(at(a, 0), at(a, 1), int(-at(a, 0).Exponent), a.rounding(2, 0)))
+			return Ref(divideToScale(cut(&a.decimals), at(a, 0), at(a, 1), int(-at(a, 0).Exponent), a.rounding(2, 0)))
 		}},
-		{"This divide(This, int, int|RoundingMode)", func(a Args) Value { return Ref(divideToScale(at(a, 0), at(a, 1), a.Int(2), a.rounding(3, 0))) }},
-		{"This remainder(This)", exactly(func(c *apd.Context, d, x, y *apd.Decimal) (apd.Condition, error) {
-			if condition, err := c.Mul(d, divideToScale(x, y, 0, arith.Down), y); err != nil {
-				return condition, err
-			}
-			return c.Sub(d, x, d)
+		{"This divide(This, int, int|RoundingMode)", func(a Args) Value {
+			return Ref(divideToScale(cut(&a.decimals), at(a, 0), at(a, 1), a.Int(2), a.rounding(3, 0)))
+		}},
+		{"This remainder(This)", exactly(func(d, x, y *apd.Decimal) error {
+			return errors.Join(arith.MultiplyDecimals(d, divideToScale(new(apd.Decimal), x, y, 0, arith.Down), y), arith.SubtractDecimals(d, x, d))
 		})},
 		{"This pow(int, MathContext?)", func(a Args) Value {
 			return a.rounded(scaled(power(unscaled(at(a, 0)), a.Int(1)), int(-at(a, 0).Exponent)*a.Int(1)), 2)
@@ -223,7 +243,9 @@ func bigDecimalMembers() []Member {
 		{"This negate()", func(a Args) Value { return Ref(new(apd.Decimal).Neg(at(a, 0))) }},
 		{"This abs()", func(a Args) Value { return Ref(new(apd.Decimal).Abs(at(a, 0))) }},
 		{"This round/plus(MathContext?)", func(a Args) Value { return a.rounded(new(apd.Decimal).Set(at(a, 0)), 1) }},
-		{"This setScale(int, int|RoundingMode?)", func(a Args) Value { return Ref(setScale(at(a, 0), a.Int(1), a.rounding(2, arith.Unnecessary))) }},
+		{"This setScale(int, int|RoundingMode?)", func(a Args) Value {
+			return Ref(rescale(cut(&a.decimals).Set(at(a, 0)), a.Int(1), a.rounding(2, arith.Unnecessary)))
+		}},
 		{"This stripTrailingZeros()", func(a Args) Value { return Ref(stripZeros(at(a, 0))) }},
 		{"This movePointLeft(int)", movePoint(1)}, {"This movePointRight(int)", movePoint(-1)},
 		{"int signum()", func(a Args) Value { return Int(at(a, 0).Sign()) }},

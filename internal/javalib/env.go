@@ -7,8 +7,10 @@ import (
 	"unicode/utf16"
 	"unsafe"
 
-	"github.com/gooseneck/gooseneck/internal/javaregex"
-	"github.com/gooseneck/gooseneck/internal/mask"
+	"github.com/cockroachdb/apd/v3"
+
+	"github.com/gooseneck/gooseneck/internal/calendar"
+	"github.com/gooseneck/gooseneck/internal/compiled"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
 )
@@ -29,10 +31,13 @@ type Env struct {
 	lastWide []uint16
 	line     []byte // what System.out holds of an unfinished line
 	open     []*stream
-
-	regexps cache[regexpKey, *javaregex.Regexp]
-	dates   cache[dateKey, *mask.Date]
-	numbers cache[numberKey, *mask.Number]
+	spare    []byte   // for String.format
+	parts    []string // of the last split
+	local    *calendar.Calendar
+	// Objects that rows make by the million are cut from these.
+	dates    []Date
+	decimals []apd.Decimal
+	compiled compiled.Cache
 }
 
 // Library gives the script's classes.
@@ -97,6 +102,24 @@ func (e *Env) Freeze(buffer []byte) Value {
 	return Text(row.Freeze(buffer))
 }
 
+// cut takes a new object from a block of them, which it makes when that is used up.
+func cut[T any](block *[]T) *T {
+	if len(*block) == 0 {
+		*block = make([]T, 32)
+	}
+	object := &(*block)[0]
+	*block = (*block)[1:]
+	return object
+}
+
+// calendar gives that of the machine's time zone.
+func (e *Env) calendar() *calendar.Calendar {
+	if e.local == nil {
+		e.local = calendar.In(nil)
+	}
+	return e.local
+}
+
 // wide gives the UTF-16 of a text, or nil if it is ASCII. It remembers the last, for loops over one text's chars.
 func (e *Env) wide(s string) []uint16 {
 	if len(s) == len(e.lastText) && unsafe.StringData(s) == unsafe.StringData(e.lastText) {
@@ -107,20 +130,6 @@ func (e *Env) wide(s string) []uint16 {
 		e.lastWide = utf16.Encode([]rune(s))
 	}
 	return e.lastWide
-}
-
-// cache keeps what scripts compile anew for each row.
-type cache[K comparable, V any] map[K]V
-
-func (c *cache[K, V]) get(key K, compile func() V) V {
-	v, ok := (*c)[key]
-	if !ok {
-		if v = compile(); *c == nil || len(*c) >= 256 {
-			*c = cache[K, V]{}
-		}
-		(*c)[key] = v
-	}
-	return v
 }
 
 // Args are the receiver, if there is one, and the arguments of a call. The slice lasts only for the call.

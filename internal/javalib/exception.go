@@ -61,12 +61,10 @@ func Try(code func()) (err error) {
 
 // throwAs raises a Go error, unless it is nil, as an exception of a class.
 func throwAs(class string, err error) {
-	if errors.Is(err, errors.ErrUnsupported) {
-		Raise(err)
+	if err != nil && !errors.Is(err, errors.ErrUnsupported) {
+		err = &Exception{Class: class, Message: err.Error()}
 	}
-	if err != nil {
-		Raise(&Exception{Class: class, Message: err.Error()})
-	}
+	Raise(err)
 }
 
 // must gives a result, or raises its error, which no script can catch.

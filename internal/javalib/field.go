@@ -55,9 +55,19 @@ func FromVector(v *row.Vector, i int) Value {
 		return Long(v.Ints()[i])
 	case row.Number:
 		return Double(v.Floats()[i])
+	case row.BigNumber:
+		return Ref(&v.Decimals()[i])
 	default:
 		return FromField(v.Type(), v.Value(i))
 	}
+}
+
+// FromVector is the function of that name, with less allocation.
+func (e *Env) FromVector(v *row.Vector, i int) Value {
+	if v.Type() == row.Date && !v.IsNull(i) {
+		return e.newDate(v.Ints()[i])
+	}
+	return FromVector(v, i)
 }
 
 // ToField is the inverse of [FromField]. It takes any whole number for an Integer, and else only the type's class.

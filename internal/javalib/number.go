@@ -11,6 +11,7 @@ import (
 
 	"github.com/cockroachdb/apd/v3"
 
+	"github.com/gooseneck/gooseneck/internal/arith"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
@@ -28,6 +29,9 @@ func numberAs(v Value, kind Kind) Value {
 	case *apd.Decimal:
 		if kind.IsIntegral() {
 			return numberAs(Ref(wholePart(ref)), kind)
+		}
+		if x, ok := arith.ShortFloat(ref); ok && kind == KindDouble {
+			return Double(x)
 		}
 		return parseNumber(ref.Text('e'), kind, 10)
 	case *big.Int:

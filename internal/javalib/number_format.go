@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/cockroachdb/apd/v3"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"github.com/gooseneck/gooseneck/internal/arith"
 	"github.com/gooseneck/gooseneck/internal/mask"
@@ -32,20 +30,10 @@ type symbols struct{ mask.Symbols }
 
 func (*symbols) JavaClass() string { return "DecimalFormatSymbols" }
 
-func symbolsOf(locale string) mask.Symbols {
-	if locale != "" && locale != "en_US" {
-		sample := []rune(message.NewPrinter(language.Make(locale)).Sprintf("%.1f", 1234567.5))
-		return mask.Symbols{Decimal: string(sample[len(sample)-2]), Grouping: string(sample[len(sample)-6])}
-	}
-	return mask.Symbols{Decimal: ".", Grouping: ","}
-}
-
 func (e *Env) numberMask(key numberKey) *mask.Number {
-	return e.numbers.get(key, func() *mask.Number {
-		compiled, err := mask.CompileNumber(key.pattern, mask.NumberOptions{Symbols: key.Symbols, Lenient: true})
-		throwAs("IllegalArgumentException", err)
-		return compiled
-	})
+	m, err := e.compiled.Number(key.pattern, mask.NumberOptions{Symbols: key.Symbols, Lenient: true})
+	throwAs("IllegalArgumentException", err)
+	return m
 }
 
 func (e *Env) newNumberFormat(pattern string, s mask.Symbols) Value {
@@ -102,7 +90,7 @@ func (f *numberFormat) parse(e *Env, s string) Value {
 func numberFormatMembers() []Member {
 	self := func(a Args) *numberFormat { return To[*numberFormat](a.Values[0]) }
 	instance := func(pattern string) func(Args) Value {
-		return func(a Args) Value { return a.newNumberFormat(pattern, symbolsOf(a.TextOr(0, ""))) }
+		return func(a Args) Value { return a.newNumberFormat(pattern, a.compiled.Symbols(a.TextOr(0, ""))) }
 	}
 	// reshape changes the pattern. The fraction is given as its least and greatest number of digits.
 	reshape := func(change func(n int, whole string, least, most int) (string, int, int)) func(Args) Value {
@@ -136,14 +124,14 @@ func numberFormatMembers() []Member {
 
 func decimalFormatMembers() []Member {
 	return []Member{
-		{"new(String?)", func(a Args) Value { return a.newNumberFormat(a.TextOr(0, "#,##0.###"), symbolsOf("")) }},
+		{"new(String?)", func(a Args) Value { return a.newNumberFormat(a.TextOr(0, "#,##0.###"), a.compiled.Symbols("")) }},
 		{"new(String, DecimalFormatSymbols)", func(a Args) Value { return a.newNumberFormat(a.Text(0), To[*symbols](a.Values[1]).Symbols) }},
 	}
 }
 
 func symbolsMembers() []Member {
 	self := func(a Args) *symbols { return To[*symbols](a.Values[0]) }
-	construct := func(a Args) Value { return Ref(&symbols{symbolsOf(a.TextOr(0, ""))}) }
+	construct := func(a Args) Value { return Ref(&symbols{a.compiled.Symbols(a.TextOr(0, ""))}) }
 	return []Member{
 		{"new(Locale?)", construct}, {"static This getInstance(Locale?)", construct},
 		{"void setDecimalSeparator(char)", Void(func(a Args) { self(a).Decimal = a.Text(1) })},
@@ -152,6 +140,3 @@ func symbolsMembers() []Member {
 		{"char getGroupingSeparator()", func(a Args) Value { return Char(a.charAt(self(a).Grouping, 0)) }},
 	}
 }
-
-// NumberSymbols gives the symbols with which a locale, such as de or pt_BR, writes numbers.
-func NumberSymbols(locale string) mask.Symbols { return symbolsOf(locale) }

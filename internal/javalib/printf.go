@@ -20,20 +20,25 @@ const badFormat = "IllegalFormatException"
 
 // verb is one specifier of String.format.
 type verb struct {
-	index, width, precision int // -1 when left out
-	flags, conversion       string
+	index, width, precision int    // -1 when left out
+	flags                   uint64 // a bit for each character
+	conversion              string
 	locale                  string
+	symbols                 mask.Symbols // of the locale
 }
 
-func (v verb) has(flag string) bool { return strings.Contains(v.flags, flag) }
+const flagCharacters uint64 = 1<<'-' | 1<<'#' | 1<<'+' | 1<<' ' | 1<<'0' | 1<<',' | 1<<'(' | 1<<'<'
+
+func (v *verb) has(flag byte) bool { return v.flags>>flag&1 != 0 }
 
 func cutNumber(s string) (n int, rest string) {
-	rest = strings.TrimLeftFunc(s, func(r rune) bool { return '0' <= r && r <= '9' })
+	for rest = s; rest != "" && rest[0]-'0' <= 9; rest = rest[1:] {
+		n = min(10*n+int(rest[0]-'0'), textfn.MaxPad)
+	}
 	if len(rest) == len(s) {
 		return -1, s
 	}
-	n, _ = strconv.Atoi(s[:len(s)-len(rest)])
-	return min(n, textfn.MaxPad), rest
+	return n, rest
 }
 
 // cutVerb reads the specifier that follows a percent sign.
@@ -42,8 +47,9 @@ func cutVerb(s string) (v verb, rest string) {
 	if n, after := cutNumber(s); n > 0 && strings.HasPrefix(after, "$") {
 		v.index, s = n-1, after[1:]
 	}
-	rest = strings.TrimLeft(s, "-#+ 0,(<")
-	v.flags = s[:len(s)-len(rest)]
+	for rest = s; rest != "" && rest[0] < 64 && flagCharacters>>rest[0]&1 != 0; {
+		v.flags, rest = v.flags|1<<rest[0], rest[1:]
+	}
 	if v.width, rest = cutNumber(rest); strings.HasPrefix(rest, ".") {
 		v.precision, rest = cutNumber(rest[1:])
 	}
@@ -64,15 +70,18 @@ func (e *Env) format(locale, pattern string, array Value) Value {
 	if !array.IsNull() {
 		args = To[*Array](array).Values
 	}
-	text := make([]byte, 0, len(pattern)+32)
+	// The text of an argument may need the buffer of the Env, and even call this again.
+	text := e.spare[:0]
+	e.spare = nil
 	for next, last := 0, -1; ; {
 		plain, rest, found := strings.Cut(pattern, "%")
 		if text = append(text, plain...); !found {
-			return Text(row.Freeze(text))
+			e.spare = text
+			return e.Freeze(append(e.Buffer(), text...))
 		}
 		var v verb
 		v, pattern = cutVerb(rest)
-		v.locale = locale
+		v.locale, v.symbols = locale, e.compiled.Symbols(locale)
 		switch {
 		case v.conversion == "n":
 			text = append(text, '\n')
@@ -82,17 +91,21 @@ func (e *Env) format(locale, pattern string, array Value) Value {
 			continue
 		case v.index >= 0:
 			last = v.index
-		case !v.has("<"):
+		case !v.has('<'):
 			last, next = next, next+1
 		}
 		if last < 0 || last >= len(args) {
 			Throw(badFormat, "%%%s has no argument", v.conversion)
 		}
+		if longer, ok := v.appendUsual(text, args[last]); ok {
+			text = longer
+			continue
+		}
 		s := v.text(e, args[last])
 		if v.conversion[0] <= 'Z' {
 			s = strings.ToUpper(s)
 		}
-		if v.has("-") {
+		if v.has('-') {
 			text = textfn.PadRight(text, s, " ", v.width)
 		} else {
 			text = textfn.PadLeft(text, s, " ", v.width)
@@ -100,7 +113,29 @@ func (e *Env) format(locale, pattern string, array Value) Value {
 	}
 }
 
-func (v verb) text(e *Env, arg Value) string {
+// appendUsual writes the likes of %s, %08d and %.2f with no text in between, and reports whether it could.
+func (v *verb) appendUsual(dst []byte, arg Value) ([]byte, bool) {
+	switch kind := arg.Kind(); {
+	case v.conversion == "s" && v.flags == 0 && v.width < 0 && v.precision < 0:
+		return arg.Append(dst), true
+	case v.conversion == "d" && v.flags&^(1<<'0') == 0 && (kind == KindInt || kind == KindLong) && arg.bits >= 0:
+		var room [20]byte
+		digits, filler := strconv.AppendInt(room[:0], arg.bits, 10), byte(' ')
+		if v.has('0') {
+			filler = '0'
+		}
+		for range v.width - len(digits) {
+			dst = append(dst, filler)
+		}
+		return append(dst, digits...), true
+	case v.conversion == "f" && v.flags == 0 && v.width < 0 && v.precision >= 0 && v.precision <= 6 && v.symbols.Decimal == "." &&
+		kind == KindDouble && arg.Double() > 0 && arg.Double() < 1e7:
+		return strconv.AppendFloat(dst, arith.RoundFloat(arg.Double(), v.precision, arith.HalfUp), 'f', v.precision, 64), true
+	}
+	return dst, false
+}
+
+func (v *verb) text(e *Env, arg Value) string {
 	_, isDecimal := arg.ref.(*apd.Decimal)
 	_, isBig := arg.ref.(*big.Int)
 	switch kind, conversion := arg.Kind(), v.conversion[0]|0x20; {
@@ -134,7 +169,7 @@ func (v verb) text(e *Env, arg Value) string {
 	return ""
 }
 
-func (v verb) decimal(arg Value, scientific bool) string {
+func (v *verb) decimal(arg Value, scientific bool) string {
 	if v.precision < 0 {
 		v.precision = 6
 	}
@@ -159,39 +194,39 @@ func (v verb) decimal(arg Value, scientific bool) string {
 }
 
 // signed gives a plain number its symbols, sign and zeros.
-func (v verb) signed(plain string) string {
+func (v *verb) signed(plain string) string {
 	digits, negative := strings.CutPrefix(plain, "-")
 	whole, fraction, hasPoint := strings.Cut(digits, ".")
-	if v.has(",") {
+	if v.has(',') {
 		for at := len(whole) - 3; at > 0; at -= 3 {
-			whole = whole[:at] + symbolsOf(v.locale).Grouping + whole[at:]
+			whole = whole[:at] + v.symbols.Grouping + whole[at:]
 		}
 	}
 	if hasPoint {
-		whole += symbolsOf(v.locale).Decimal + fraction
+		whole += v.symbols.Decimal + fraction
 	}
 	sign := ""
 	switch {
-	case negative && v.has("("):
+	case negative && v.has('('):
 		sign, whole = "(", whole+")"
 	case negative:
 		sign = "-"
-	case v.has("+"):
+	case v.has('+'):
 		sign = "+"
-	case v.has(" "):
+	case v.has(' '):
 		sign = " "
-	case v.has("#") && v.conversion[0]|0x20 == 'x':
+	case v.has('#') && v.conversion[0]|0x20 == 'x':
 		sign = "0x"
-	case v.has("#") && v.conversion == "o":
+	case v.has('#') && v.conversion == "o":
 		sign = "0"
 	}
-	if v.has("0") {
+	if v.has('0') {
 		return string(textfn.PadLeft([]byte(sign), whole, "0", v.width-len(sign)))
 	}
 	return sign + whole
 }
 
-func (v verb) time(e *Env, arg Value) string {
+func (v *verb) time(e *Env, arg Value) string {
 	const masks = "|H=HH|I=hh|k=H|l=h|M=mm|S=ss|L=SSS|z=Z|Z=z|B=MMMM|b=MMM|h=MMM|A=EEEE|a=EEE|Y=yyyy|y=yy|j=DDD|m=MM|d=dd" +
 		"|e=d|R=HH:mm|T=HH:mm:ss|r=hh:mm:ss a|D=MM/dd/yy|F=yyyy-MM-dd|c=EEE MMM dd HH:mm:ss z yyyy|"
 	_, pattern, found := strings.Cut(masks, "|"+v.conversion[1:]+"=")

@@ -7,30 +7,28 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
-type regexpKey struct {
-	pattern string
-	flags   javaregex.Flags
-}
-
 // regexp compiles a pattern with the flags as Java numbers them.
 func (e *Env) regexp(pattern string, javaFlags int) *javaregex.Regexp {
-	key := regexpKey{pattern: pattern}
+	var flags javaregex.Flags
 	for bit := 0; javaFlags>>bit > 0 && bit < 9; bit++ {
-		key.flags |= javaregex.Flags(javaFlags>>bit&1) * [...]javaregex.Flags{
+		flags |= javaregex.Flags(javaFlags>>bit&1) * [...]javaregex.Flags{
 			javaregex.UnixLines, javaregex.IgnoreCase, javaregex.Comments, javaregex.Multiline, javaregex.Literal,
 			javaregex.DotAll, javaregex.UnicodeCase, 0, javaregex.UnicodeClasses,
 		}[bit]
 	}
-	return e.regexps.get(key, func() *javaregex.Regexp {
-		re, err := javaregex.Compile(strings.Clone(pattern), key.flags)
-		throwAs("PatternSyntaxException", err)
-		return re
-	})
+	re, err := e.compiled.Regexp(pattern, flags)
+	throwAs("PatternSyntaxException", err)
+	return re
 }
 
 func (e *Env) replaced(buffer []byte, err error) Value {
 	throwAs("IllegalArgumentException", err)
 	return e.Freeze(buffer)
+}
+
+func (e *Env) split(re *javaregex.Regexp, s string, limit int) Value {
+	e.parts = must(re.Split(e.parts[:0], s, limit))
+	return Texts(e.parts)
 }
 
 type pattern struct{ *javaregex.Regexp }
@@ -44,7 +42,7 @@ func patternMembers() []Member {
 		{"static boolean matches(String, CharSequence)", func(a Args) Value { return Bool(must(a.regexp(a.Text(0), 0).Matches(a.Text(1)))) }},
 		{"static String quote(String)", func(a Args) Value { return Text(javaregex.Quote(a.Text(0))) }},
 		{"Matcher matcher(CharSequence)", func(a Args) Value { return Ref(&matcher{re: self(a), text: a.Text(1)}) }},
-		{"String[] split(CharSequence, int?)", func(a Args) Value { return Texts(must(self(a).Split(nil, a.Text(1), a.IntOr(2, 0)))) }},
+		{"String[] split(CharSequence, int?)", func(a Args) Value { return a.split(self(a), a.Text(1), a.IntOr(2, 0)) }},
 		{"String pattern()", valueOf},
 		{"static int UNICODE_CHARACTER_CLASS", Constant(Int(256))},
 	}
@@ -101,27 +99,9 @@ func (m *matcher) appendReplacement(to *builder, replacement string) {
 	start, end := m.span(Int(0))
 	to.append(Text(m.text[min(m.appended, start):start]))
 	m.appended = end
-	for replacement != "" {
-		part, rest := Text(replacement[:1]), replacement[1:]
-		switch c := replacement[0]; {
-		case c == '\\' && rest != "":
-			part, rest = Text(rest[:1]), rest[1:]
-		case c == '$' && strings.HasPrefix(rest, "{"):
-			name, after, _ := strings.Cut(rest[1:], "}")
-			part, rest = m.group(Text(name)), after
-		case c == '$':
-			n, size := 0, 0
-			for ; size < len(rest) && rest[size]-'0' <= 9 && (size == 0 || 10*n+int(rest[size]-'0') <= m.re.NumGroups()); size++ {
-				n = 10*n + int(rest[size]-'0')
-			}
-			if size == 0 {
-				Throw("IllegalArgumentException", "Illegal group reference")
-			}
-			part, rest = m.group(Int(n)), rest[size:]
-		}
-		to.append(Text(part.Text()))
-		replacement = rest
-	}
+	text, err := m.re.Expand(nil, m.text, replacement, m.groups)
+	throwAs("IllegalArgumentException", err)
+	to.append(Text(row.Freeze(text)))
 }
 
 func matcherMembers() []Member {

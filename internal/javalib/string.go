@@ -26,7 +26,7 @@ func textSearchMembers() []Member {
 		{"String substring(int, int?)", substring},
 		{"int indexOf(String|int, int?)", func(a Args) Value { return Int(IndexOf(a.Text(0), sought(a.Values[1]), a.IntOr(2, 0))) }},
 		{"int lastIndexOf(String|int, int?)", func(a Args) Value {
-			return Int(lastIndexOf(a.Text(0), sought(a.Values[1]), a.IntOr(2, MaxLength)))
+			return Int(LastIndexOf(a.Text(0), sought(a.Values[1]), a.IntOr(2, MaxLength)))
 		}},
 	}
 }
@@ -51,7 +51,7 @@ func stringMembers() []Member {
 			return Int(r)
 		}},
 		{"boolean equalsIgnoreCase(String)", func(a Args) Value {
-			return Bool(!a.Values[1].IsNull() && compareTexts(a.Text(0), a.Text(1), true) == 0)
+			return Bool(!a.Values[1].IsNull() && EqualsIgnoreCase(a.Text(0), a.Text(1)))
 		}},
 		{"boolean contentEquals(CharSequence)", func(a Args) Value { return Bool(a.Text(0) == a.Text(1)) }},
 		{"int compareToIgnoreCase(String)", func(a Args) Value { return Int(compareTexts(a.Text(0), a.Text(1), true)) }},
@@ -78,7 +78,7 @@ func stringMembers() []Member {
 		{"String replaceFirst(String, String)", func(a Args) Value {
 			return a.replaced(a.regexp(a.Text(1), 0).ReplaceFirst(a.Buffer(), a.Text(0), a.Text(2)))
 		}},
-		{"String[] split(String, int?)", func(a Args) Value { return Texts(must(a.regexp(a.Text(1), 0).Split(nil, a.Text(0), a.IntOr(2, 0)))) }},
+		{"String[] split(String, int?)", func(a Args) Value { return a.split(a.regexp(a.Text(1), 0), a.Text(0), a.IntOr(2, 0)) }},
 		{"byte[] getBytes(String|Charset?)", func(a Args) Value { return Bytes(encode(a.Text(0), a.TextOr(1, ""))) }},
 		{"char[] toCharArray()", func(a Args) Value { return a.chars(a.Text(0)) }},
 	}...)
@@ -134,14 +134,18 @@ func sought(v Value) string {
 
 // IndexOf gives where part first stands in s, at from or later, or -1. It counts UTF-16 code units.
 func IndexOf(s, part string, from int) int {
-	start := row.Offset(s, max(from, 0))
+	start := 0
+	if from > 0 {
+		start = row.Offset(s, from)
+	}
 	if at := strings.Index(s[start:], part); at >= 0 {
 		return row.Length(s[:start+at])
 	}
 	return -1
 }
 
-func lastIndexOf(s, part string, from int) int {
+// LastIndexOf is [IndexOf] for where part last stands, at from or before.
+func LastIndexOf(s, part string, from int) int {
 	if at := strings.LastIndex(s[:min(row.Offset(s, max(from, 0))+len(part), len(s))], part); at >= 0 && from >= 0 {
 		return row.Length(s[:at])
 	}
@@ -207,6 +211,9 @@ func join(values []Value, separator, null string) Value {
 	}
 	return Text(row.Freeze(text))
 }
+
+// EqualsIgnoreCase is that method of String.
+func EqualsIgnoreCase(a, b string) bool { return compareTexts(a, b, true) == 0 }
 
 // compareTexts gives the difference of the first chars that differ, or else of the lengths.
 func compareTexts(a, b string, ignoreCase bool) int {

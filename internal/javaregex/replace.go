@@ -9,7 +9,7 @@ import (
 // ReplaceAll appends s to dst with each match replaced. In the replacement, $1 and ${name} stand for groups, and a
 // backslash makes the next character plain. As in Java, a malformed replacement is an error only if there is a match.
 func (re *Regexp) ReplaceAll(dst []byte, s, replacement string) ([]byte, error) {
-	if p := re.program; p != nil && p.straight != nil && isPlain(replacement) {
+	if p := re.program; p != nil && p.straight != nil && IsPlain(replacement) {
 		return p.replaceStraight(dst, s, replacement), nil
 	}
 	return re.replace(dst, s, replacement, -1)
@@ -34,14 +34,15 @@ func (re *Regexp) replace(dst []byte, s, replacement string, limit int) ([]byte,
 			continue
 		}
 		var err error
-		if dst, err = re.expand(dst, s, replacement, groups); err != nil {
+		if dst, err = re.Expand(dst, s, replacement, groups); err != nil {
 			return dst, fmt.Errorf("replacement %s %w", quoted(replacement), err)
 		}
 	}
 	return append(dst, s[from:]...), m.err
 }
 
-func (re *Regexp) expand(dst []byte, s, replacement string, groups []int) ([]byte, error) {
+// Expand appends the replacement of one match in s, whose groups are as [Regexp.MatchGroups] gives them.
+func (re *Regexp) Expand(dst []byte, s, replacement string, groups []int) ([]byte, error) {
 	for i := 0; i < len(replacement); i++ {
 		switch c := replacement[i]; c {
 		case '$':

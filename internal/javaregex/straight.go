@@ -1,6 +1,7 @@
 package javaregex
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -36,7 +37,8 @@ func (p *program) straightSteps() []step {
 	return steps
 }
 
-func isPlain(replacement string) bool {
+// IsPlain reports whether a replacement stands for itself.
+func IsPlain(replacement string) bool {
 	for i := range len(replacement) {
 		if replacement[i] == '$' || replacement[i] == '\\' {
 			return false
@@ -51,6 +53,9 @@ func (p *program) replaceStraight(dst []byte, s, replacement string) []byte {
 			dst, s = append(dst, replacement...), s[end:]
 		}
 		return append(dst, s...)
+	}
+	if only := &p.straight[0]; len(p.straight) == 1 && replacement == "" && (only.op == opOne || only.op == opRun && only.min == 1) {
+		dst, s = only.class.dropASCII(dst, s)
 	}
 	from := 0
 	for at := p.nextStart(s, 0); at >= 0; at = p.nextStart(s, at) {
@@ -68,6 +73,19 @@ func (p *program) replaceStraight(dst []byte, s, replacement string) []byte {
 		from, at = end, end
 	}
 	return append(dst, s[from:]...)
+}
+
+// dropASCII appends s without the characters of the class, up to the first that is beyond ASCII, and gives the rest.
+func (c *class) dropASCII(dst []byte, s string) (longer []byte, rest string) {
+	room, kept, i := slices.Grow(dst, len(s))[:len(dst)+len(s)], len(dst), 0
+	for ; i < len(s) && s[i] < utf8.RuneSelf; i++ {
+		step := 1 // which compiles to no branch
+		if c.ascii[s[i]] {
+			step = 0
+		}
+		room[kept], kept = s[i], kept+step
+	}
+	return room[:kept], s[i:]
 }
 
 // matchStraight gives the end of the match that starts at an offset, or -1.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/javalib"
 	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
+	"github.com/gooseneck/gooseneck/internal/javascript/plain"
 	"github.com/gooseneck/gooseneck/pkg/run"
 )
 
@@ -78,9 +79,9 @@ func (c *checker) noteSources(node ast.Node) {
 			note(parameter.Target, nil)
 		}
 	case *ast.ForInStatement:
-		note(loopVariable(e.Into), nil)
+		note(plain.LoopVariable(e.Into), nil)
 	case *ast.ForOfStatement:
-		note(loopVariable(e.Into), nil)
+		note(plain.LoopVariable(e.Into), nil)
 	case *ast.FunctionLiteral:
 		note(e.Name, nil)
 	}

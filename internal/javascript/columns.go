@@ -20,8 +20,9 @@ func (r *runner) newColumns(b row.Batch) *columns {
 		return made
 	}
 	made.kept = make([]int32, 0, b.Len)
-	for _, result := range r.Results {
+	for n, result := range r.Results {
 		made.results = append(made.results, row.NewBuilder(r.Output[result.Column].Type, b.Len))
+		made.results[n].GrowText(r.widths[n] * b.Len)
 	}
 	for _, c := range r.edited {
 		made.edited = append(made.edited, row.NewBuilder(c.Type, b.Len))
@@ -87,6 +88,8 @@ func (made *columns) batch(r *runner) row.Batch {
 		b.Columns[r.edited[n].Index] = builder.Vector()
 	}
 	for n, builder := range made.results {
+		const widest = 1024
+		r.widths[n] = min((len(builder.Buffer())*17/16+b.Len-1)/b.Len, widest)
 		b.Columns[r.Results[n].Column] = builder.Vector()
 	}
 	return b

@@ -49,7 +49,7 @@ func (s probe) outcome(input steptest.Table, batchSize int) steptest.Outcome {
 }
 
 // writer makes up scripts. In a template, a capital after % stands for any expression (E), a text (T), a number (N), a
-// date (D), a regular expression (R), a variable (V) or a statement (S).
+// date (D), a regular expression (R), JSON or nearly that (J, or j within it), a variable (V) or a statement (S).
 type writer struct {
 	*rand.Rand
 	compatible bool
@@ -86,6 +86,11 @@ func (w writer) template(sort byte, depth int) string {
 	switch {
 	case sort == 'V':
 		return w.pick("a ¦ b ¦ c")
+	case sort == 'J':
+		return "'" + w.write(w.pick(`%j ¦ {"a": [%j, %j], "b":%j} ¦ [%j,{"a":%j,"c":{},"a":%j}] ¦ {"2":%j} ¦  [ %j ] ¦ [%j,] ¦ {a:1} ¦ %j %j`), 0) + "'"
+	case sort == 'j':
+		return w.pick(`1 ¦ -0 ¦ 0.5 ¦ 1e2 ¦ 1E400 ¦ 01 ¦ -01 ¦ 1. ¦ - ¦ NaN ¦ true ¦ false ¦ null ¦ nul ¦ [] ¦ "" ¦ "é😀" ¦ "x" ¦ "y z" ¦ 12.25 ¦ ` +
+			`"\\n\\/\\"\\u00e9\\u0001" ¦ "\\ud83d\\ude00\\ud83d" ¦ "\\x" ¦ "\t" ¦ "\\\'"`)
 	case sort == 'R':
 		return w.pick(`/a/ ¦ /A/gi ¦ /\s+/g ¦ /^\d+$/ ¦ /(\w)(b)?/g ¦ /[^a-z\s]/g ¦ /x*/g ¦ /./g ¦ /\bb|é$/ ¦ /(?:k|s)[ .]/i ¦ /\S\.?/`)
 	case sort == 'S' && depth <= 0:
@@ -112,7 +117,7 @@ func (w writer) template(sort byte, depth int) string {
 			`(%E == %E) ¦ (%T != %T) ¦ (%E === %E) ¦ (%N !== %N) ¦ (%E < %E) ¦ (%T >= %T) ¦ (%N <= %N) ¦ (%N > %N) ¦ (%E && %N) ¦ ` +
 			`Math.round(%N) ¦ Math.floor(%N) ¦ Math.abs(%N) ¦ Math.max(%N, %N) ¦ Math.min(%N, %N) ¦ Math.pow(%N, %N) ¦ Math.sqrt(%N) ¦ ` +
 			`Number(%E) ¦ isNaN(%E) ¦ parseInt(%E) ¦ parseInt(%T, 10) ¦ parseFloat(%E) ¦ (%T).length ¦ (%T).indexOf(%T) ¦ ` +
-			`(%T).indexOf(%T, %N) ¦ (%T).lastIndexOf(%T) ¦ (%T).charCodeAt(%N) ¦ (%T).equals(%E) ¦ (%T).equalsIgnoreCase(%T) ¦ ` +
+			`(%T).indexOf(%T, %N) ¦ (%T).lastIndexOf(%T) ¦ (%T).charCodeAt(%N) ¦ (%T).equals(%E) ¦ (%T).startsWith(%T) ¦ (%T).includes(%E) ¦ (%E == undefined) ¦ (%T).equalsIgnoreCase(%T) ¦ ` +
 			`(%T).split(",").length ¦ %R.test(%T) ¦ (%D).getTime() ¦ (%D).getDay() ¦ year(%D) ¦ dateDiff(%D, %D, "wd") ¦ ` +
 			`((%T).match(%R) == null) ¦ new Date(2024, %N, %N, %N).getDay() ¦ new Date(%N).setMonth(%N) ¦ isNum(%E) ¦ isEmpty(%E) ¦ str2num(%T) ¦ indexOf(%T, %T) ¦ (%V++) ¦ (--%V)`)
 	}
@@ -157,7 +162,12 @@ func TestPlainAgreesWithGoja(t *testing.T) {
 			`a = 1; b = 2; c = 3; var m = {a: %E, "12": %E, 1: %E, a: %E}; a = m[%E]; b = m.a; c = m.b + m[%N] + typeof m["valueOf"]; ¦ `+
 			`a = 1; b = 2; c = 3; var l = [%E], k = l; k.push(%E, %E); a = l.join(%E); b = l.indexOf(%E); c = l.length + (%T).split(",").join(); ¦ `+
 			`function f(a, c) { var b; %S for (;;) { if (%E) return %E; break; } } a = 1; b = f(%E, f(a)); c = f(%E); ¦ `+
-			`a = 1; b = 2; c = 3; var d = new Date(%N + 2000, %N, %N), e = d; d.setDate(%N); e.setHours(%N, %N); a = d.getMonth(); b = d - %D; c = year(e)`), 3)
+			`a = 1; b = 2; c = 3; var d = new Date(%N + 2000, %N, %N), e = d; d.setDate(%N); e.setHours(%N, %N); a = d.getMonth(); b = d - %D; c = year(e) ¦ `+
+			`a = 1; b = 2; c = 3; var m = {a: [%E, {}], k: %E}; m[%T] = %E; m.a[%N] = m.k; m.k += %E; a = JSON.stringify(m); b = m.a[%T]; c = typeof m.a[1] ¦ `+
+			`a = ""; b = 2; c = 3; var m = JSON.parse(%J); for (var k in m) a += k + typeof m[k]; b = JSON.stringify(m); c = m && m.a !== undefined && m.a[0] ¦ `+
+			`a = 0; b = ""; c = 3; var l = new Array(%E, %E, [1]); l.pop(); for each (var v in l.reverse()) b += v; for (v in l) a += l.shift(); c = l.length ¦ `+
+			`var a, b, c, l; if (%E) l = [%E]; a = l && l.length; var m = {}; m.n = %E; b = m.n; if (%N > 2) writeToLog("d", c = %T); c += m.hasOwnProperty(%T) ¦ `+
+			`var a, b, c, p = (%T).split(%T); if (p[1]) a = p[1]; var d = new Date(2024, %N, %N); d.setTime(%N); b = d < new Date(d); if (%E) c = d`), 3)
 		if seed%7 == 0 {
 			s.Start = w.write("var a = %E, b = 1, c = [];", 1)
 		}
@@ -196,16 +206,17 @@ func TestHowScriptsRun(t *testing.T) {
 		`var a; if (s) a = 1; else a = 2`:                                     both,
 		`switch (s) { case "x": case "y": a = 1; break; default: a = 2 }`:     both,
 		`var parts = s.split(","); a = parts[parts.length - 1]`:               both,
+		`var o = JSON.parse("{}"); for (var k in o) o[k] = 1; a = o.x`:        both,
+		`var a; if (s) a = s.split(",")[0]`:                                   plain,
+		`writeToLog("b", s)`:                                                  plain,
 		`var a; if (s) a = 1`:                                                 plain,
 		`var a = (a || 0) + 1`:                                                plain,
 		`switch (s) { case "x": if (s) break; a = 1; break; default: a = 2 }`: plain,
 		`if (s) trans_Status = SKIP_TRANSFORMATION`:                           plain,
-		`function f(x) { var y = [x]; y[1] = 2; return y } a = f(s)`:          stateless,
-		`var o = JSON.parse("{}"); for (var k in o) o[k] = 1; a = o.x`:        stateless,
+		`function f(x) { var y = [x]; y.sort(); return y } a = f(s)`:          stateless,
 		`a = f(); var n = 1; function f() { return n }`:                       plain,
 		`var m = Math; m.n = 1`:                                               neither,
 		`String.prototype.n = 1`:                                              neither,
-		`writeToLog("b", s)`:                                                  neither,
 		`/(x)/.test(s); a = RegExp.$1`:                                        neither,
 		`a = getProcessCount("r")`:                                            neither,
 	} {

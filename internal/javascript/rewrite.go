@@ -4,11 +4,13 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/token"
+
+	"github.com/gooseneck/gooseneck/internal/javascript/plain"
 )
 
 // The functions that rewritten scripts call, under names that no script can spell.
 const (
-	valuesOf = "values of"
+	valuesOf = plain.ValuesOf
 	equalTo  = "equal to"
 	sameAs   = "same as"
 	unwrap   = "value of"

@@ -34,6 +34,7 @@ type runner struct {
 	hasRun, hasStatus bool
 
 	results []row.Value
+	widths  []int         // about how many bytes of text each result had for a row of the last batch
 	spare   []row.Value   // for putRow
 	fields  []*fieldValue // in compatibility mode, by column; nil for those that the script has not asked for
 	array   *rowArray     // the variable "row", where scripts have whole rows
@@ -42,7 +43,8 @@ type runner struct {
 func (plan *Plan) newRunner(t *engine.Task) *runner {
 	r := &runner{
 		Plan: plan, task: t, kettle: builtin.NewContext(t.Context(), &plan.planner.Call),
-		results: make([]row.Value, len(plan.Results)), fields: make([]*fieldValue, len(plan.in.Fields())),
+		results: make([]row.Value, len(plan.Results)), widths: make([]int, len(plan.Results)),
+		fields: make([]*fieldValue, len(plan.in.Fields())),
 	}
 	if plan.plain != nil {
 		r.frame = plan.plain.NewFrame(r.kettle)
@@ -117,7 +119,7 @@ func (r *runner) runRow() (status int, err error) {
 		}
 		return r.interpret() // on the fields as the start script has left them
 	}
-	if r.frame != nil && r.leaveGoja() && r.frame.Run(r.rows, r.current) {
+	if r.frame != nil && r.leaveGoja() && r.frame.Run(r.rows.Columns, r.current) {
 		return r.plainResults()
 	}
 	r.enterGoja()
@@ -143,7 +145,10 @@ func (r *runner) plainResults() (status int, err error) {
 	}
 	for n := range r.Results {
 		field, value := &r.Output[r.Results[n].Column], r.frame.Result(n)
-		if value.Kind == builtin.Undeclared {
+		if value.Kind == builtin.String && field.Type == row.String {
+			r.results[n] = row.Text(value.Text)
+			continue
+		} else if value.Kind == builtin.Undeclared {
 			value = builtin.Value{}
 		}
 		if r.results[n], err = r.kettle.ToField(value, field.Type); err != nil {
@@ -227,25 +232,24 @@ func (r *runner) set(name string, value goja.Value) {
 }
 
 func (r *runner) storeVariables(wanted func(name string) bool) {
-	if r.frame == nil || r.inGoja || r.Stateless {
+	if r.frame == nil || r.inGoja {
 		return
 	}
-	for n, v := range r.frame.Variables {
-		if name := r.plain.Names[n]; v.Kind <= builtin.Date && name != "" && wanted(name) {
-			r.set(name, r.m.fromSimple(v))
+	for _, carried := range r.plain.Carried {
+		if v := r.frame.Variables[carried.Slot]; v.Kind <= builtin.Date && wanted(carried.Name) {
+			r.set(carried.Name, r.m.fromSimple(v))
 		}
 	}
 }
 
 // leaveGoja gives the frame the variables, and reports false if it cannot hold them.
 func (r *runner) leaveGoja() bool {
-	if !r.inGoja || r.Stateless {
-		r.inGoja = false
+	if !r.inGoja {
 		return true
 	}
-	for n, name := range r.plain.Names {
-		variable := r.m.Get(name)
-		if variable == nil || r.isGiven(name) {
+	for _, carried := range r.plain.Carried {
+		variable := r.m.Get(carried.Name)
+		if variable == nil || r.isGiven(carried.Name) {
 			continue
 		}
 		value, fits := primitive(variable)
@@ -257,7 +261,7 @@ func (r *runner) leaveGoja() bool {
 		if !fits {
 			return false
 		}
-		r.frame.Variables[n] = value
+		r.frame.Variables[carried.Slot] = value
 	}
 	r.inGoja = false
 	return true

@@ -9,30 +9,37 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
 	"github.com/gooseneck/gooseneck/internal/javascript/e4x"
+	"github.com/gooseneck/gooseneck/internal/javascript/plain"
 )
 
-// flow proves that a script keeps nothing from row to row: each variable is set before it is read, no object that
-// outlives the row is changed, and no function has a side effect. In doubt, it says that state is kept.
+// flow finds what a script keeps from row to row. It keeps nothing if each variable is set before it is read, no object
+// that outlives the row is changed, and no function has a side effect. In doubt, it says that state is kept.
 type flow struct {
 	uses
-	set   names // the variables that surely have this row's value here
-	keeps bool
+	set     names // the variables that surely have this row's value here
+	carried names // those that may be read without it; nil stands for all
+	keeps   bool
 }
 
-// isStateless analyses a script that is given some fields, and whose results are read when it has run.
-func isStateless(s *Script, fields, results []string) bool {
+// flowOf analyses a script that is given some fields, and whose results are read when it has run.
+func flowOf(s *Script, fields, results []string) *flow {
 	u := s.uses
 	if u.hasThis || u.isUnusual || slices.ContainsFunc(
 		[]string{"prototype", "constructor", "__proto__", "call", "apply", "bind", "callee", "__defineGetter__", "__defineSetter__", "setSettings"},
 		func(name string) bool { return u.properties[name] }) {
-		return false
+		return &flow{keeps: true}
 	}
-	f := &flow{uses: u, set: names{}}
+	f := &flow{uses: u, set: names{}, carried: names{}}
 	for _, name := range fields {
 		f.set[name] = true
 	}
 	f.body(s.tree.Body)
-	return !f.keeps && !slices.ContainsFunc(results, func(name string) bool { return u.assigned[name] && !f.set[name] })
+	for _, name := range results {
+		if u.assigned[name] {
+			f.read(name, false)
+		}
+	}
+	return f
 }
 
 // body analyses a script or a function, whose own functions exist, and may run, from its start.
@@ -158,7 +165,7 @@ func (f *flow) visitStatement(node ast.Node) {
 func (f *flow) loopOver(into ast.ForInto, source ast.Expression, body ast.Statement) {
 	f.visit(source)
 	f.perhaps(func() {
-		f.write(loopVariable(into))
+		f.write(plain.LoopVariable(into))
 		f.visit(body)
 	})
 }
@@ -244,8 +251,10 @@ func (f *flow) call(callee ast.Expression, args []ast.Expression) {
 
 // read notes the use of a variable. JavaScript's own objects may be called, but not passed to where they could change.
 func (f *flow) read(name string, called bool) {
-	switch {
-	case f.set[name]:
+	if f.set[name] {
+		return
+	}
+	switch f.carried[name] = true; {
 	case f.assigned[name]:
 		f.keeps = true
 	case f.declared[name] && !isPredefined(name), isConstant(name):

@@ -204,17 +204,20 @@ func (plan *Plan) analyse(alone bool) {
 	}
 	results = append(results, row.NewField(statusVariable, row.Integer))
 	isTab := func(name string) bool { _, is := plan.Tabs[name]; return is }
-	plan.Stateless = alone && !plan.wholeRows && !plan.uses.mentioned["fireToDB"] &&
-		isStateless(plan.row, plan.given.Fields().Names(), results.Names())
+	flow := flowOf(plan.row, plan.given.Fields().Names(), results.Names())
+	plan.Stateless = alone && !plan.wholeRows && !plan.uses.mentioned["fireToDB"] && !flow.keeps
+	carried := func(name string) bool {
+		return !plan.Stateless && (flow.carried == nil || flow.carried[name] || plan.start.mayUse(name) || plan.end.mayUse(name))
+	}
 	switch {
 	case plan.Interpret || plan.wholeRows:
 		plan.NotPlain = errors.New("whole rows")
-	case plan.start != nil && (plan.start.uses.properties["prototype"] || plan.start.uses.mentioned["Math"] || plan.uses.hasThis):
+	case plan.start != nil && (plan.start.uses.properties["prototype"] || plan.start.mayUse("Math") || plan.start.mayUse("JSON") || plan.uses.hasThis):
 		plan.NotPlain = errors.New("a start script that may change JavaScript's own objects")
 	default:
 		plan.plain, plan.NotPlain = plain.Compile(plan.row.tree, plain.Scope{
 			Fields: plan.given, Compatible: plan.Compatible, Rules: plan.planner.Rules,
-			Variables: plan.uses.declared, Constants: statuses(), Results: results, Stateless: plan.Stateless,
+			Variables: plan.uses.declared, Constants: statuses(), Results: results, Carried: carried,
 			Alone:      plan.end == nil,
 			Predefined: func(name string) bool { return isPredefined(name) || isTab(name) },
 		})
@@ -222,6 +225,11 @@ func (plan *Plan) analyse(alone bool) {
 	if plan.plain != nil {
 		plan.edited = nil
 	}
+}
+
+// mayUse reports whether a script, which may be missing, can reach a variable.
+func (s *Script) mayUse(name string) bool {
+	return s != nil && (s.uses.mentioned[name] || s.uses.hasThis)
 }
 
 // Run is the step's operator.

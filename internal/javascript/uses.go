@@ -5,6 +5,8 @@ import (
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
+
+	"github.com/gooseneck/gooseneck/internal/javascript/plain"
 )
 
 type names = map[string]bool
@@ -58,9 +60,9 @@ func (u *uses) note(node ast.Node) {
 			u.assigned[nameOf(e.Operand)] = true
 		}
 	case *ast.ForInStatement:
-		u.assigned[nameOf(loopVariable(e.Into))] = true
+		u.assigned[nameOf(plain.LoopVariable(e.Into))] = true
 	case *ast.ForOfStatement:
-		u.assigned[nameOf(loopVariable(e.Into))] = true
+		u.assigned[nameOf(plain.LoopVariable(e.Into))] = true
 	case *ast.CatchStatement:
 		u.assigned[nameOf(e.Parameter)] = true
 	case *ast.FunctionLiteral:
@@ -76,19 +78,6 @@ func (u *uses) note(node ast.Node) {
 
 func changes(e *ast.UnaryExpression) bool {
 	return e.Operator == token.INCREMENT || e.Operator == token.DECREMENT || e.Operator == token.DELETE
-}
-
-func loopVariable(into ast.ForInto) ast.Expression {
-	switch v := into.(type) {
-	case *ast.ForIntoVar:
-		return v.Binding.Target
-	case *ast.ForIntoExpression:
-		return v.Expression
-	case *ast.ForDeclaration:
-		return v.Target
-	default:
-		return nil
-	}
 }
 
 // usesOfAll gives the names of several scripts that share a scope.

@@ -2,10 +2,9 @@ package builtin
 
 import (
 	"context"
-	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
-	"github.com/gooseneck/gooseneck/internal/javalib"
+	"github.com/gooseneck/gooseneck/internal/compiled"
 	"github.com/gooseneck/gooseneck/internal/javaregex"
 	"github.com/gooseneck/gooseneck/internal/mask"
 	"github.com/gooseneck/gooseneck/internal/textfn"
@@ -21,9 +20,7 @@ type Context struct {
 	Calendar *calendar.Calendar
 
 	text     []byte // new strings lie here end to end
-	patterns cache[string, *javaregex.Regexp]
-	dates    cache[dateKey, *mask.Date]
-	numbers  cache[numberKey, *mask.Number]
+	compiled compiled.Cache
 	groups   []int
 }
 
@@ -52,7 +49,14 @@ func (c *Context) Recycle() { c.text = c.text[:0] }
 
 // String is JavaScript's String(v).
 func (c *Context) String(v Value) string {
-	if v.IsText() || v.Kind == Object {
+	if v.Kind == String {
+		return v.Text
+	}
+	return c.otherString(v)
+}
+
+func (c *Context) otherString(v Value) string {
+	if v.Kind == JavaString || v.Kind == Object {
 		return v.Text
 	}
 	return c.Keep(v.Append(c.Buffer())).Text
@@ -61,71 +65,11 @@ func (c *Context) String(v Value) string {
 // Map gives the image of a text.
 func (c *Context) Map(image textfn.Func, s string) Value { return c.Keep(image(c.Buffer(), s)) }
 
-// cache holds what was compiled from a script's arguments, which may differ in every row.
-type cache[K comparable, V any] map[K]V
-
-func (c *cache[K, V]) put(key K, value V) {
-	const most = 256
-	if *c == nil || len(*c) >= most {
-		*c = cache[K, V]{}
-	}
-	(*c)[key] = value
-}
-
 func (c *Context) pattern(source Value) (*javaregex.Regexp, error) {
-	text := c.String(source)
-	if re, ok := c.patterns[text]; ok {
-		return re, nil
-	}
-	text = strings.Clone(text)
-	re, err := javaregex.Compile(text, 0)
-	if err == nil {
-		c.patterns.put(text, re)
-	}
-	return re, err
-}
-
-type dateKey struct{ pattern, locale, zone string }
-
-// DateMask compiles a lenient SimpleDateFormat. The locale and the zone may be empty.
-func (c *Context) DateMask(pattern, locale, zone string) (*mask.Date, error) {
-	if layout, ok := c.dates[dateKey{pattern, locale, zone}]; ok {
-		return layout, nil
-	}
-	key := dateKey{strings.Clone(pattern), strings.Clone(locale), strings.Clone(zone)}
-	location, err := calendar.Zone(key.zone)
-	if err != nil {
-		return nil, err
-	}
-	layout, err := mask.CompileDate(key.pattern, mask.DateOptions{Locale: key.locale, Zone: location, Lenient: true})
-	if err == nil {
-		c.dates.put(key, layout)
-	}
-	return layout, err
-}
-
-type numberKey struct {
-	pattern, locale string
-	symbols         mask.Symbols // without a locale
+	return c.compiled.Regexp(c.String(source), 0)
 }
 
 // NumberMask compiles a DecimalFormat, which reads the leading number of a text.
 func (c *Context) NumberMask(pattern string, symbols mask.Symbols) (*mask.Number, error) {
-	return c.numberMask(numberKey{pattern: pattern, symbols: symbols})
-}
-
-func (c *Context) numberMask(key numberKey) (*mask.Number, error) {
-	if layout, ok := c.numbers[key]; ok {
-		return layout, nil
-	}
-	key.pattern, key.locale = strings.Clone(key.pattern), strings.Clone(key.locale)
-	options := mask.NumberOptions{Symbols: key.symbols, Lenient: true}
-	if key.locale != "" {
-		options.Symbols = javalib.NumberSymbols(key.locale)
-	}
-	layout, err := mask.CompileNumber(key.pattern, options)
-	if err == nil {
-		c.numbers.put(key, layout)
-	}
-	return layout, err
+	return c.compiled.Number(pattern, mask.NumberOptions{Symbols: symbols, Lenient: true})
 }

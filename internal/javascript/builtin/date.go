@@ -193,7 +193,11 @@ func truncDate(c *Context, millis int64, args []Value) (Value, error) {
 
 // dateMaskOf compiles the mask, language and zone that follow a function's first argument.
 func (c *Context) dateMaskOf(args []Value) (*mask.Date, error) {
-	return c.DateMask(c.optional(args, 1, DefaultDateMask), c.optional(args, 2, ""), c.optional(args, 3, ""))
+	zone, err := calendar.Zone(strings.Clone(c.optional(args, 3, ""))) // which keeps the name
+	if err != nil {
+		return nil, err
+	}
+	return c.compiled.Date(c.optional(args, 1, DefaultDateMask), mask.DateOptions{Locale: c.optional(args, 2, ""), Zone: zone, Lenient: true})
 }
 
 func date2str(c *Context, millis int64, args []Value) (Value, error) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cockroachdb/apd/v3"
 
+	"github.com/gooseneck/gooseneck/internal/arith"
 	"github.com/gooseneck/gooseneck/internal/mask"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
@@ -22,7 +23,7 @@ func FromField(t row.Type, v row.Value) (Value, bool) {
 	case row.Number:
 		return Num(v.Float), true
 	case row.Integer:
-		return Int(v.Int), -MaxExact < v.Int && v.Int < MaxExact
+		return FromInteger(v.Int)
 	case row.Boolean:
 		return Bool(v.Bool()), true
 	case row.Date:
@@ -34,13 +35,11 @@ func FromField(t row.Type, v row.Value) (Value, bool) {
 	}
 }
 
+// FromInteger is [FromField] for an Integer.
+func FromInteger(n int64) (Value, bool) { return Int(n), -MaxExact < n && n < MaxExact }
+
 func fromDecimal(d *apd.Decimal) (Value, bool) {
-	// Both parts of such a quotient are exact, so it is the nearest Number, and its 15 digits read back.
-	if d.Coeff.IsInt64() && d.Coeff.Int64() < 1e15 && -22 <= d.Exponent && d.Exponent <= 0 {
-		x := float64(d.Coeff.Int64()) / math.Pow10(int(-d.Exponent))
-		if d.Negative && x != 0 {
-			x = -x
-		}
+	if x, ok := arith.ShortFloat(d); ok {
 		return Num(x), true
 	}
 	x, _ := d.Float64()

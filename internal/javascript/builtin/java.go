@@ -34,7 +34,7 @@ func FromJava(v javalib.Value) (Value, bool) {
 	case kind == javalib.KindString:
 		return Value{Kind: JavaString, Text: v.Text()}, true
 	case kind.IsIntegral():
-		return Int(v.Long()), -MaxExact < v.Long() && v.Long() < MaxExact
+		return FromInteger(v.Long())
 	case kind.IsNumeric():
 		return Num(v.Double()), true
 	}

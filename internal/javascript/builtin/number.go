@@ -28,7 +28,7 @@ func numeric(image func(float64) float64) Function {
 
 // numberMaskOf compiles the mask and the language that follow a function's first argument.
 func (c *Context) numberMaskOf(args []Value) (*mask.Number, error) {
-	return c.numberMask(numberKey{pattern: c.optional(args, 1, ""), locale: c.optional(args, 2, "")})
+	return c.NumberMask(c.optional(args, 1, ""), c.compiled.Symbols(c.optional(args, 2, "")))
 }
 
 func num2str(c *Context, args []Value) (Value, error) {

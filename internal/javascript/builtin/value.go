@@ -27,7 +27,7 @@ const (
 	JavaString // a string that Java gave, which has Java's methods
 	Date       // a java.util.Date
 	ScriptDate // a JavaScript Date, which only package plain makes
-	Table      // an object that a literal made, likewise
+	Table      // an object of names and values, likewise
 	List       // an array, likewise
 	Object     // any other object, known by its text and its number
 	Undeclared // what a variable holds before it exists
@@ -134,6 +134,13 @@ const MaxExact = 1 << 53
 
 // Append appends JavaScript's String(v).
 func (v Value) Append(dst []byte) []byte {
+	if v.Kind == String {
+		return append(dst, v.Text...)
+	}
+	return v.appendOther(dst)
+}
+
+func (v Value) appendOther(dst []byte) []byte {
 	switch v.Kind {
 	case Undefined:
 		return append(dst, "undefined"...)

@@ -13,37 +13,16 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
-// function gets the receiver, if it is a method, and then the arguments.
-type function = func(f *Frame, args []value) value
-
-// argument gives undefined for one that was left out.
-func argument(args []value, n int) value {
-	if n < len(args) {
-		return args[n]
-	}
-	return value{}
-}
-
 func (c *compiler) call(e *ast.CallExpression) expression {
 	switch callee := e.Callee.(type) {
 	case *ast.Identifier:
-		name := callee.Name.String()
-		_, isLocal := c.locals[name]
-		if r := c.routines[name]; r != nil && !isLocal {
-			return c.callRoutine(r, e.ArgumentList)
-		} else if apply := globalFunction(name); apply != nil && !c.isOwn(name) {
-			if kettles := builtin.Functions()[name]; kettles != nil && kettles.TakesDates {
-				return applyTo(compileEach(e.ArgumentList, c.asDate), apply)
-			}
-			return c.applying(e.ArgumentList, apply)
-		}
-		return c.refuse("the function %s", name)
+		return c.callByName(callee.Name.String(), e.ArgumentList)
 	case *ast.DotExpression:
 		name := callee.Identifier.Name.String()
-		if c.isMath(callee.Left) {
-			if apply := mathFunction(name); apply != nil {
-				return c.applying(e.ArgumentList, apply)
-			}
+		if apply := mathFunction(name); apply != nil && c.isGlobal(callee.Left, "Math") {
+			return c.applying(apply, e.ArgumentList...)
+		} else if apply := jsonFunction(name); apply != nil && c.isGlobal(callee.Left, "JSON") {
+			return c.applyTo(apply, operands(c.object, e.ArgumentList...))
 		} else if object, ok := callee.Left.(*ast.Identifier); ok && c.Compatible && len(e.ArgumentList) == 0 {
 			if field, ok := c.field(object.Name.String()); ok && !c.Variables[field.Name] {
 				return c.getter(field, name)
@@ -55,22 +34,60 @@ func (c *compiler) call(e *ast.CallExpression) expression {
 	}
 }
 
-func (c *compiler) isMath(node ast.Expression) bool {
-	name, ok := node.(*ast.Identifier)
-	return ok && name.Name == "Math" && !c.isOwn("Math")
+func (c *compiler) callByName(name string, args []ast.Expression) expression {
+	_, isLocal := c.locals[name]
+	apply, kettles := globalFunction(name), builtin.Functions()[name]
+	switch {
+	case c.routines[name] != nil && !isLocal:
+		return c.callRoutine(c.routines[name], args)
+	case c.isOwn(name) || apply == nil && kettles == nil:
+		return c.refuse("the function %s", name)
+	case apply != nil:
+		return c.applying(apply, args...)
+	case kettles.Effect != builtin.Pure: // which is mostly for the odd row, as a warning is
+		return (*Frame).giveUp
+	}
+	compile := c.expression
+	if kettles.TakesDates {
+		compile = c.asDate
+	}
+	return c.applyTo(func(f *Frame, args []value) value {
+		v, err := kettles.Call(f.Context, args)
+		return f.require(v, err == nil)
+	}, operands(compile, args...))
+}
+
+// isGlobal reports whether an expression is one of JavaScript's own objects.
+func (c *compiler) isGlobal(node ast.Expression, name string) bool {
+	identifier, ok := node.(*ast.Identifier)
+	return ok && identifier.Name.String() == name && !c.isOwn(name)
+}
+
+// construction compiles "new".
+func (c *compiler) construction(e *ast.NewExpression) expression {
+	switch {
+	case c.isGlobal(e.Callee, "Date"):
+		return c.applyTo(newDate, operands(c.object, e.ArgumentList...))
+	case c.isGlobal(e.Callee, "Array") && len(e.ArgumentList) != 1: // one argument may be a length
+		return c.applyTo((*Frame).list, operands(c.object, e.ArgumentList...))
+	case c.isGlobal(e.Callee, "Object") && len(e.ArgumentList) == 0:
+		return c.applyTo(newTable, nil)
+	default:
+		return c.refuse("a constructor")
+	}
 }
 
 // getter compiles the reading of a field in compatibility mode.
 func (c *compiler) getter(field trans.Column, method string) expression {
 	rules, as := c.Rules, builtin.Getter(method)
 	if method == "isNull" {
-		return func(f *Frame) value { return builtin.Bool(rules.IsNull(field.In(f.batch), f.row)) }
+		return func(f *Frame) value { return builtin.Bool(rules.IsNull(f.columns[field.Index], f.row)) }
 	} else if as == row.None || as == row.BigNumber || as == row.Binary {
 		return c.refuse("the method %s of a field", method)
 	}
 	return func(f *Frame) value {
 		var held row.Value
-		if v := f.batch.Columns[field.Index]; !rules.IsNull(v, f.row) {
+		if v := f.columns[field.Index]; !rules.IsNull(v, f.row) {
 			held = v.Value(f.row)
 		}
 		read, err := f.Get(field.Type, held, as)
@@ -98,14 +115,8 @@ func globalFunction(name string) function {
 		return parseInt
 	case "parseFloat":
 		return parseFloat
-	}
-	kettles := builtin.Functions()[name]
-	if kettles == nil || kettles.Effect != builtin.Pure {
+	default:
 		return nil
-	}
-	return func(f *Frame, args []value) value {
-		v, err := kettles.Call(f.Context, args)
-		return f.require(v, err == nil)
 	}
 }
 
@@ -117,12 +128,14 @@ func textOf(f *Frame, args []value) value {
 	return builtin.Text(f.String(args[0]))
 }
 
-// leadingNumber splits a text after the sign and the characters of a number with which it starts, and reports whether
-// there is nothing doubtful about that, such as other white space or an exponent.
-func leadingNumber(s, characters string) (number string, sure bool) {
+// leadingNumber gives the sign, digits and perhaps points with which a text starts, and reports whether there is
+// nothing doubtful about that, such as other white space or an exponent.
+func leadingNumber(s string, points bool) (number string, sure bool) {
 	s = strings.TrimLeft(s, " ")
-	unsigned := strings.TrimPrefix(s, "-")
-	rest := strings.TrimLeft(unsigned, characters)
+	rest := strings.TrimPrefix(s, "-")
+	for rest != "" && (rest[0]-'0' <= 9 || points && rest[0] == '.') {
+		rest = rest[1:]
+	}
 	number = s[:len(s)-len(rest)]
 	return number, len(number) < 16 && (rest == "" || rest[0] >= ' ' && rest[0] < 0x7f && !startsWithAny(rest, "+eExXI"))
 }
@@ -132,7 +145,7 @@ func startsWithAny(s, characters string) bool {
 }
 
 func parseInt(f *Frame, args []value) value {
-	number, sure := leadingNumber(f.String(argument(args, 0)), "0123456789")
+	number, sure := leadingNumber(f.String(argument(args, 0)), false)
 	if number == "" || number == "-" {
 		return f.require(builtin.Num(math.NaN()), sure && len(args) < 2)
 	}
@@ -141,7 +154,7 @@ func parseInt(f *Frame, args []value) value {
 }
 
 func parseFloat(f *Frame, args []value) value {
-	number, sure := leadingNumber(f.String(argument(args, 0)), "0123456789.")
+	number, sure := leadingNumber(f.String(argument(args, 0)), true)
 	if number == "" {
 		return f.require(builtin.Num(math.NaN()), sure)
 	}

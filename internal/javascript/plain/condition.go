@@ -40,17 +40,17 @@ func (c *compiler) condition(node ast.Expression) condition {
 func (c *compiler) comparison(e *ast.BinaryExpression) condition {
 	switch e.Operator {
 	case token.EQUAL, token.NOT_EQUAL:
-		if _, withNull := e.Right.(*ast.NullLiteral); withNull {
+		if _, withNull := e.Right.(*ast.NullLiteral); withNull || c.isGlobal(e.Right, "undefined") {
 			a, want := c.object(e.Left), e.Operator == token.EQUAL
 			return func(f *Frame) bool { return a(f).IsNullish() == want }
 		}
 		a, b, want := c.expression(e.Left), c.expression(e.Right), e.Operator == token.EQUAL
 		return func(f *Frame) bool { return f.equal(a(f), b(f)) == want }
 	case token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:
-		a, b, want := c.expression(e.Left), c.expression(e.Right), e.Operator == token.STRICT_EQUAL
+		a, b, want := c.object(e.Left), c.object(e.Right), e.Operator == token.STRICT_EQUAL
 		return func(f *Frame) bool { return f.same(a(f), b(f)) == want }
 	case token.LESS, token.LESS_OR_EQUAL, token.GREATER, token.GREATER_OR_EQUAL:
-		a, b := c.expression(e.Left), c.expression(e.Right)
+		a, b := c.asDate(e.Left), c.asDate(e.Right)
 		less := e.Operator == token.LESS || e.Operator == token.LESS_OR_EQUAL
 		orEqual := e.Operator == token.LESS_OR_EQUAL || e.Operator == token.GREATER_OR_EQUAL
 		return func(f *Frame) bool {
@@ -83,7 +83,7 @@ func (f *Frame) equal(a, b value) bool {
 }
 
 func (f *Frame) same(a, b value) bool {
-	if a.Kind == builtin.Date && b.Kind == builtin.Date {
+	if a.Kind >= builtin.Date && b.Kind >= builtin.Date {
 		f.giveUp()
 	}
 	return a.Same(b)

@@ -8,13 +8,21 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"github.com/gooseneck/gooseneck/internal/calendar"
 	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
 )
 
 // dateParts are the year, month from 0, day, hour, minute, second and millisecond of a JavaScript Date.
 type dateParts [7]int
 
-func partsOf(millis int64) dateParts {
+// usualDates bounds the milliseconds within which Java's calendar, which is quicker, agrees with JavaScript's.
+const usualDates = 2e12
+
+func (f *Frame) partsOf(millis int64) dateParts {
+	if millis > -usualDates && millis < 2*usualDates {
+		t := f.Calendar.Split(millis)
+		return dateParts{t.Year, t.Month - 1, t.Day, t.Hour, t.Minute, t.Second, t.Milli}
+	}
 	t := time.UnixMilli(millis)
 	year, month, day := t.Date()
 	hour, minute, second := t.Clock()
@@ -24,11 +32,16 @@ func partsOf(millis int64) dateParts {
 // set changes the parts from the first on, and gives the instant.
 func (f *Frame) set(p dateParts, first int, args []value) int64 {
 	for n, arg := range args {
-		if x := arg.Float(); first+n < len(p) && math.Abs(x) < 100_000 {
+		if x := arg.Float(); arg.Kind <= builtin.Date && first+n < len(p) && math.Abs(x) < 100_000 {
 			p[first+n] = int(x)
 		} else {
 			f.giveUp()
 		}
+	}
+	wall := calendar.Civil{Year: p[0], Month: p[1] + 1, Day: p[2], Hour: p[3], Minute: p[4], Second: p[5], Milli: p[6]}.Wall()
+	offset := f.Calendar.Offset(wall - calendar.Day)
+	if wall > -usualDates && wall < 2*usualDates && offset == f.Calendar.Offset(wall+calendar.Day) {
+		return wall - offset
 	}
 	return time.Date(p[0], time.Month(p[1]+1), p[2], p[3], p[4], p[5], p[6]*1e6, time.Local).UnixMilli()
 }
@@ -41,6 +54,8 @@ func newDate(f *Frame, args []value) value {
 		millis = time.Now().UnixMilli()
 	case len(args) == 1 && args[0].Kind == builtin.Number && math.Abs(args[0].Num) < 1e15:
 		millis = int64(args[0].Num)
+	case len(args) == 1 && args[0].Kind == builtin.ScriptDate:
+		millis = int64(f.dates[args[0].Aux].Num)
 	case len(args) > 1 && args[0].Float() >= 100:
 		millis = f.set(dateParts{2: 1}, 0, args)
 	default:
@@ -55,10 +70,10 @@ func dateMethod(name string) function {
 	parts := []string{"FullYear", "Month", "Date", "Hours", "Minutes", "Seconds", "Milliseconds"}
 	millis := func(f *Frame, args []value) int64 { return int64(f.dates[args[0].Aux].Num) }
 	if n := slices.Index(parts, strings.TrimPrefix(name, "get")); n >= 0 && name[0] == 'g' {
-		return func(f *Frame, args []value) value { return builtin.Int(partsOf(millis(f, args))[n]) }
+		return func(f *Frame, args []value) value { return builtin.Int(f.partsOf(millis(f, args))[n]) }
 	} else if n := slices.Index(parts, strings.TrimPrefix(name, "set")); n >= 0 && name[0] == 's' {
 		return func(f *Frame, args []value) value {
-			changed := f.set(partsOf(millis(f, args)), n, args[1:])
+			changed := f.set(f.partsOf(millis(f, args)), n, args[1:])
 			f.dates[args[0].Aux] = builtin.Millis(changed)
 			// Beyond the year, month and day, the time of day is not set.
 			return f.require(builtin.Int(changed), len(args) > 1 && (n > 2 || n+len(args) <= 4))
@@ -67,6 +82,12 @@ func dateMethod(name string) function {
 	switch name {
 	case "getTime":
 		return func(f *Frame, args []value) value { return builtin.Int(millis(f, args)) }
+	case "setTime":
+		return func(f *Frame, args []value) value {
+			x := argument(args, 1).Float()
+			f.dates[args[0].Aux] = builtin.Millis(int64(x))
+			return f.require(builtin.Int(int64(x)), math.Abs(x) < 1e15)
+		}
 	case "getDay":
 		return func(f *Frame, args []value) value { return builtin.Int(time.UnixMilli(millis(f, args)).Weekday()) }
 	default:
@@ -77,6 +98,9 @@ func dateMethod(name string) function {
 // asDate compiles an operand for which a JavaScript Date is as good as a Java one.
 func (c *compiler) asDate(node ast.Expression) expression {
 	evaluate := c.object(node)
+	if c.isPrimitive(node) {
+		return evaluate
+	}
 	return func(f *Frame) value {
 		v := evaluate(f)
 		if v.Kind == builtin.ScriptDate {

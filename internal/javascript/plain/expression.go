@@ -2,6 +2,7 @@ package plain
 
 import (
 	"math"
+	"slices"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -9,30 +10,50 @@ import (
 	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
 )
 
-// expression gives a value that is of no kind after Date, unless it comes from [compiler.object].
+// expression gives a value. That is of no kind after Date, unless it comes from [compiler.object].
 type expression func(*Frame) value
 
 func constant(v value) expression { return func(*Frame) value { return v } }
 
 func (c *compiler) expression(node ast.Expression) expression {
+	if name, ok := node.(*ast.Identifier); ok {
+		return c.read(name.Name.String(), builtin.Date)
+	}
+	evaluate := c.object(node)
+	if c.isPrimitive(node) {
+		return evaluate
+	}
+	return func(f *Frame) value {
+		if v := evaluate(f); v.Kind <= builtin.Date {
+			return v
+		}
+		return f.giveUp()
+	}
+}
+
+// isPrimitive reports whether an expression surely gives nothing of a kind after Date.
+func (c *compiler) isPrimitive(node ast.Expression) bool {
 	switch e := node.(type) {
-	case *ast.NullLiteral:
-		return constant(value{Kind: builtin.Null})
-	case *ast.BooleanLiteral:
-		return constant(builtin.Bool(e.Value))
-	case *ast.NumberLiteral:
-		switch x := e.Value.(type) {
-		case int64:
-			return constant(builtin.Int(x))
-		case float64:
-			return constant(builtin.Num(x))
-		}
-	case *ast.StringLiteral:
-		if _, whole := measure(e.Value.String()); whole {
-			return constant(builtin.Text(e.Value.String()))
-		}
+	case *ast.UnaryExpression:
+		return true
+	case *ast.BinaryExpression:
+		return e.Operator != token.LOGICAL_AND && e.Operator != token.LOGICAL_OR
+	case *ast.CallExpression:
+		name, ok := e.Callee.(*ast.Identifier)
+		return ok && c.routines[name.Name.String()] == nil
+	}
+	_, isLiteral := literal(node)
+	return isLiteral
+}
+
+// object compiles an expression that may also give a ScriptDate, a Table or a List. Those last for one row.
+func (c *compiler) object(node ast.Expression) expression {
+	if v, ok := literal(node); ok {
+		return constant(v)
+	}
+	switch e := node.(type) {
 	case *ast.Identifier:
-		return c.read(e.Name.String(), builtin.Date)
+		return c.read(e.Name.String(), builtin.List)
 	case *ast.AssignExpression:
 		return c.assignment(e)
 	case *ast.UnaryExpression:
@@ -40,7 +61,7 @@ func (c *compiler) expression(node ast.Expression) expression {
 	case *ast.BinaryExpression:
 		return c.binary(e)
 	case *ast.ConditionalExpression:
-		test, then, otherwise := c.condition(e.Test), c.expression(e.Consequent), c.expression(e.Alternate)
+		test, then, otherwise := c.condition(e.Test), c.object(e.Consequent), c.object(e.Alternate)
 		return func(f *Frame) value {
 			if test(f) {
 				return then(f)
@@ -49,10 +70,16 @@ func (c *compiler) expression(node ast.Expression) expression {
 		}
 	case *ast.CallExpression:
 		return c.call(e)
+	case *ast.NewExpression:
+		return c.construction(e)
 	case *ast.DotExpression:
 		return c.property(e)
 	case *ast.BracketExpression:
 		return c.item(e)
+	case *ast.ArrayLiteral:
+		return c.applyTo((*Frame).list, operands(c.object, e.Value...))
+	case *ast.ObjectLiteral:
+		return c.table(e)
 	}
 	return c.refuse("%T", node)
 }
@@ -95,12 +122,15 @@ func (c *compiler) target(node ast.Expression) int {
 func (c *compiler) assignment(e *ast.AssignExpression) expression {
 	source := e.Right
 	if e.Operator != token.ASSIGN {
-		if e.Operator == token.LOGICAL_AND || e.Operator == token.LOGICAL_OR {
+		if e.Operator == token.LOGICAL_AND || e.Operator == token.LOGICAL_OR || !isRepeatable(e.Left) {
 			return c.refuse("the operator %s=", e.Operator)
 		}
 		source = &ast.BinaryExpression{Operator: e.Operator, Left: e.Left, Right: e.Right}
 	}
-	slot, evaluate := c.target(e.Left), c.expression(source)
+	if owner, key := member(e.Left); owner != nil {
+		return c.applyTo(put, slices.Concat(operands(c.object, owner), operands(c.expression, key), operands(c.object, source)))
+	}
+	slot, evaluate := c.target(e.Left), c.object(source)
 	return func(f *Frame) value {
 		v := evaluate(f)
 		f.Variables[slot] = v
@@ -108,9 +138,34 @@ func (c *compiler) assignment(e *ast.AssignExpression) expression {
 	}
 }
 
+// member splits a.b or a[b], and gives nil for anything else.
+func member(node ast.Expression) (owner, key ast.Expression) {
+	switch e := node.(type) {
+	case *ast.DotExpression:
+		return e.Left, &ast.StringLiteral{Value: e.Identifier.Name}
+	case *ast.BracketExpression:
+		return e.Left, e.Member
+	default:
+		return nil, nil
+	}
+}
+
+// isRepeatable reports whether evaluating an expression twice is as good as once.
+func isRepeatable(node ast.Expression) bool {
+	if owner, key := member(node); owner != nil {
+		return isRepeatable(owner) && isRepeatable(key)
+	}
+	_, isName := node.(*ast.Identifier)
+	_, isLiteral := literal(node)
+	return isName || isLiteral
+}
+
 func (c *compiler) unary(e *ast.UnaryExpression) expression {
 	if e.Operator == token.NOT {
 		return asValue(c.condition(e))
+	} else if e.Operator == token.TYPEOF {
+		operand, names := c.object(e.Operand), [...]string{"undefined", "object", "boolean", "number", "string", "object"}
+		return func(f *Frame) value { return builtin.Text(names[min(operand(f).Kind, builtin.JavaString)]) }
 	}
 	operand := c.expression(e.Operand)
 	switch e.Operator {
@@ -118,9 +173,6 @@ func (c *compiler) unary(e *ast.UnaryExpression) expression {
 		return func(f *Frame) value { return builtin.Num(-operand(f).Float()) }
 	case token.PLUS:
 		return func(f *Frame) value { return builtin.Num(operand(f).Float()) }
-	case token.TYPEOF:
-		names := [...]string{"undefined", "object", "boolean", "number", "string", "object", "object"}
-		return func(f *Frame) value { return builtin.Text(names[operand(f).Kind]) }
 	case token.INCREMENT, token.DECREMENT:
 		slot, step, postfix := c.target(e.Operand), 1.0, e.Postfix
 		if e.Operator == token.DECREMENT {
@@ -139,14 +191,24 @@ func (c *compiler) unary(e *ast.UnaryExpression) expression {
 }
 
 func (c *compiler) binary(e *ast.BinaryExpression) expression {
-	if e.Operator == token.PLUS {
+	switch e.Operator {
+	case token.PLUS:
 		return c.sum(e)
-	} else if test := c.comparison(e); test != nil {
-		return asValue(test)
-	}
-	if e.Operator == token.MINUS {
+	case token.MINUS:
 		a, b := c.asDate(e.Left), c.asDate(e.Right)
 		return func(f *Frame) value { return builtin.Num(a(f).Float() - b(f).Float()) }
+	case token.LOGICAL_AND, token.LOGICAL_OR:
+		a, b, decisive := c.object(e.Left), c.object(e.Right), e.Operator == token.LOGICAL_OR
+		return func(f *Frame) value {
+			if v := a(f); v.Truthy() == decisive {
+				return v
+			}
+			return b(f)
+		}
+	default:
+	}
+	if test := c.comparison(e); test != nil {
+		return asValue(test)
 	}
 	a, b := c.expression(e.Left), c.expression(e.Right)
 	switch e.Operator {
@@ -160,14 +222,6 @@ func (c *compiler) binary(e *ast.BinaryExpression) expression {
 		return func(f *Frame) value { return builtin.Int(int(f.int32(a(f)) & f.int32(b(f)))) }
 	case token.OR:
 		return func(f *Frame) value { return builtin.Int(int(f.int32(a(f)) | f.int32(b(f)))) }
-	case token.LOGICAL_AND, token.LOGICAL_OR:
-		decisive := e.Operator == token.LOGICAL_OR
-		return func(f *Frame) value {
-			if v := a(f); v.Truthy() == decisive {
-				return v
-			}
-			return b(f)
-		}
 	default:
 		return c.refuse("the operator %s", e.Operator)
 	}
@@ -203,57 +257,23 @@ func (c *compiler) sum(e *ast.BinaryExpression) expression {
 		}
 		return []ast.Expression{node}
 	}
-	return c.applying(terms(e), add)
+	return c.applying(add, terms(e)...)
 }
 
 func add(f *Frame, terms []value) value {
-	for len(terms) > 1 && max(terms[0].Kind, terms[1].Kind) <= builtin.Number {
-		terms[1] = builtin.Num(terms[0].Float() + terms[1].Float())
-		terms = terms[1:]
+	sum, rest := terms[0], terms[1:]
+	for ; max(sum.Kind, rest[0].Kind) <= builtin.Number; rest = rest[1:] {
+		if sum = builtin.Num(sum.Float() + rest[0].Float()); len(rest) == 1 {
+			return sum
+		}
 	}
-	if len(terms) == 1 {
-		return terms[0]
-	}
-	return join(f, terms)
+	return f.join(sum, rest)
 }
 
-func join(f *Frame, terms []value) value {
-	buffer := f.Buffer()
-	for i := range terms {
-		if terms[i].Kind == builtin.String {
-			buffer = append(buffer, terms[i].Text...)
-		} else {
-			buffer = terms[i].Append(buffer)
-		}
+func (f *Frame) join(first value, rest []value) value {
+	buffer := first.Append(f.Buffer())
+	for i := range rest {
+		buffer = rest[i].Append(buffer)
 	}
 	return f.require(f.Keep(buffer), true)
-}
-
-// applying compiles the evaluation of some operands, and a function of them, which may change the slice.
-func (c *compiler) applying(nodes []ast.Expression, apply function) expression {
-	return applyTo(compileEach(nodes, c.expression), apply)
-}
-
-func compileEach(nodes []ast.Expression, compile func(ast.Expression) expression) []expression {
-	operands := make([]expression, len(nodes))
-	for n, node := range nodes {
-		operands[n] = compile(node)
-	}
-	return operands
-}
-
-func applyTo(operands []expression, apply function) expression {
-	return func(f *Frame) value {
-		base := len(f.stack)
-		for _, operand := range operands {
-			v := operand(f)
-			f.stack = append(f.stack, v)
-		}
-		var result value
-		if !f.failed {
-			result = apply(f, f.stack[base:])
-		}
-		f.stack = f.stack[:base]
-		return result
-	}
 }

@@ -32,7 +32,7 @@ func (c *compiler) local(r *routine, binding *ast.Binding) int {
 		return 0
 	}
 	if _, known := r.slots[name.Name.String()]; !known {
-		r.slots[name.Name.String()] = c.newSlot("", value{})
+		r.slots[name.Name.String()] = c.newSlot(value{})
 	}
 	return r.slots[name.Name.String()]
 }
@@ -67,7 +67,7 @@ func (c *compiler) callRoutine(r *routine, args []ast.Expression) expression {
 	for _, slot := range r.slots {
 		locals = append(locals, slot)
 	}
-	return c.applying(args, func(f *Frame, args []value) value {
+	return c.applyTo(func(f *Frame, args []value) value {
 		for _, slot := range locals {
 			f.Variables[slot] = value{}
 		}
@@ -78,5 +78,5 @@ func (c *compiler) callRoutine(r *routine, args []ast.Expression) expression {
 			return f.returned
 		}
 		return value{}
-	})
+	}, operands(c.object, args...))
 }

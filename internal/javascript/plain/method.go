@@ -2,6 +2,8 @@ package plain
 
 import (
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,12 +23,14 @@ func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expre
 		return regex
 	}
 	var byKind [builtin.List + 1]function
-	if byKind[builtin.ScriptDate] = dateMethod(name); c.Stateless {
-		byKind[builtin.List] = listMethod(name)
-	}
 	byKind[builtin.Number], byKind[builtin.String] = numberMethod(name), stringMethod(name)
+	byKind[builtin.ScriptDate], byKind[builtin.List] = dateMethod(name), listMethod(name)
 	switch name {
-	case "getTime", "getYear", "getMonth", "getDate", "getDay", "getHours", "getMinutes", "getSeconds", "after", "before":
+	case "hasOwnProperty":
+		byKind[builtin.Table] = hasOwnProperty
+	case "getTime":
+		byKind[builtin.Date] = func(f *Frame, args []value) value { return f.require(builtin.Num(args[0].Num), len(args) == 1) }
+	case "getYear", "getMonth", "getDate", "getDay", "getHours", "getMinutes", "getSeconds", "after", "before":
 		byKind[builtin.Date] = javaMethod("java.util.Date", name)
 	default:
 		// Only compatibility mode has Java strings often enough to be worth loading the class.
@@ -36,18 +40,19 @@ func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expre
 			byKind[builtin.JavaString] = byKind[builtin.String]
 		}
 	}
-	for _, apply := range byKind {
-		if apply == nil {
-			continue
-		}
-		return applyTo(append([]expression{c.object(receiver)}, compileEach(args, c.expression)...), func(f *Frame, args []value) value {
-			if apply := byKind[args[0].Kind]; apply != nil {
-				return apply(f, args)
-			}
-			return f.giveUp()
-		})
+	if !slices.ContainsFunc(byKind[:], func(apply function) bool { return apply != nil }) {
+		return c.refuse("the method %s", name)
 	}
-	return c.refuse("the method %s", name)
+	compile := c.expression
+	if name == "push" {
+		compile = c.object
+	}
+	return c.applyTo(func(f *Frame, args []value) value {
+		if apply := byKind[args[0].Kind]; apply != nil {
+			return apply(f, args)
+		}
+		return f.giveUp()
+	}, append(operands(c.object, receiver), operands(compile, args...)...))
 }
 
 func numberMethod(name string) function {
@@ -57,16 +62,22 @@ func numberMethod(name string) function {
 	case "valueOf", "doubleValue":
 		return func(_ *Frame, args []value) value { return args[0] }
 	case "toFixed":
-		return func(f *Frame, args []value) value {
-			x, places := args[0].Num, f.integer(argument(args, 1))
-			if places < 0 || places > 20 || math.IsNaN(x) {
-				return f.giveUp()
-			}
-			return f.Keep(ftoa.FToStr(x, ftoa.ModeFixed, places, f.Buffer()))
-		}
+		return toFixed
 	default:
 		return nil
 	}
+}
+
+func toFixed(f *Frame, args []value) value {
+	x, places := args[0].Num, f.integer(argument(args, 1))
+	if places < 0 || places > 20 || math.IsNaN(x) {
+		return f.giveUp()
+	}
+	// Go is quicker, and differs only on an exact half, on minus zero and where JavaScript has an exponent.
+	if halves := x * float64(int(2)<<places); halves != math.Trunc(halves) || x != 0 && math.Abs(x) < 1e9 && int64(halves)%2 == 0 {
+		return f.Keep(strconv.AppendFloat(f.Buffer(), x, 'f', places, 64))
+	}
+	return f.Keep(ftoa.FToStr(x, ftoa.ModeFixed, places, f.Buffer()))
 }
 
 func stringMethod(name string) function {
@@ -74,7 +85,15 @@ func stringMethod(name string) function {
 	case "toString", "valueOf":
 		return textOf
 	case "concat":
-		return join
+		return func(f *Frame, args []value) value { return f.join(args[0], args[1:]) }
+	case "split":
+		return split
+	case "startsWith":
+		return testing(strings.HasPrefix)
+	case "endsWith":
+		return testing(strings.HasSuffix)
+	case "includes":
+		return testing(strings.Contains)
 	case "toUpperCase":
 		return func(f *Frame, args []value) value { return f.Map(textfn.Upper, args[0].Text) }
 	case "toLowerCase":
@@ -107,6 +126,12 @@ func stringMethod(name string) function {
 		}
 	default:
 		return nil
+	}
+}
+
+func testing(holds func(s, part string) bool) function {
+	return func(f *Frame, args []value) value {
+		return f.require(builtin.Bool(holds(args[0].Text, f.String(argument(args, 1)))), len(args) < 3)
 	}
 }
 

@@ -32,23 +32,28 @@ type Scope struct {
 	Results row.Fields
 	// Predefined reports whether a name has a value before any script has run.
 	Predefined func(name string) bool
-	// Stateless says that no row reads what an earlier one left.
-	Stateless bool
+	// Carried reports whether a variable may be read as an earlier row or another script has left it.
+	Carried func(name string) bool
 	// Alone says that no other script could call its functions.
 	Alone bool
 }
 
 // Program is a compiled script. It is safe for concurrent use.
 type Program struct {
-	// Names are those of the variables, in the order of [Frame.Variables]. Those of functions are empty.
-	Names []string
+	// Carried are the variables that outlast a row. Only those cannot hold a ScriptDate, a Table or a List at its end.
+	Carried []Variable
 
-	body      statement
-	initial   []value
-	loads     []load
-	results   []int
-	isDate    []bool // for each result
-	stateless bool
+	body    statement
+	initial []value
+	loads   []load
+	results []int
+	isDate  []bool // for each result
+}
+
+// Variable is where in [Frame.Variables] a variable lies.
+type Variable struct {
+	Name string
+	Slot int
 }
 
 // load puts a field into a variable.
@@ -70,7 +75,7 @@ type compiler struct {
 // Compile compiles a script. The error names what keeps it from being plain.
 func Compile(script *ast.Program, scope Scope) (*Program, error) {
 	c := &compiler{
-		Scope: scope, program: &Program{stateless: scope.Stateless}, slots: map[string]int{}, routines: map[string]*routine{},
+		Scope: scope, program: &Program{}, slots: map[string]int{}, routines: map[string]*routine{},
 		patterns: map[string]*ast.RegExpLiteral{},
 	}
 	c.program.body = c.block(c.declare(script.Body))
@@ -124,7 +129,7 @@ func (c *compiler) slot(name string) int {
 		c.refuse("a function or a pattern as a value")
 	}
 	p, initial := c.program, value{Kind: builtin.Undeclared}
-	slot := len(p.Names)
+	slot := len(p.initial)
 	if field, ok := c.field(name); ok {
 		if c.Compatible || field.Type == row.Binary || field.Type == row.Timestamp {
 			c.refuse("a field as an object")
@@ -133,64 +138,75 @@ func (c *compiler) slot(name string) int {
 	} else if c.Predefined(name) {
 		initial.Kind = builtin.Object
 	}
-	c.slots[name] = c.newSlot(name, initial)
+	if c.slots[name] = c.newSlot(initial); c.Carried(name) {
+		p.Carried = append(p.Carried, Variable{name, slot})
+	}
 	return slot
 }
 
-func (c *compiler) newSlot(name string, initial value) int {
-	p := c.program
-	p.Names, p.initial = append(p.Names, name), append(p.initial, initial)
-	return len(p.Names) - 1
+func (c *compiler) newSlot(initial value) int {
+	c.program.initial = append(c.program.initial, initial)
+	return len(c.program.initial) - 1
 }
 
 // Limits on one row, past which it goes to goja, which can be interrupted.
 const (
-	mostRounds = 100_000
-	mostLists  = 1000
-	mostText   = 1 << 20
+	mostRounds  = 100_000
+	mostLists   = 1000
+	mostMembers = 500 // of a table
+	mostText    = 1 << 20
 )
 
 // Frame is one run of a program. It is not safe for concurrent use.
 type Frame struct {
-	// Variables hold what the last row that was run to its end has left.
+	// Variables hold the arguments of calls, and what the last row that was run to its end has left.
 	Variables []value
 
 	*builtin.Context
 	program *Program
 	java    *javalib.Env
-	batch   row.Batch
+	columns []*row.Vector
 	row     int
 	failed  bool
 	rounds  int
 
-	before   []value // the variables at the start of the row
-	stack    []value // of arguments
+	before   []value // the carried variables at the start of the row
 	javaArgs []javalib.Value
 	date     javalib.Date // the receiver of a method
 	dates    []value      // that the row has made
 	lists    [][]value    // likewise
+	walked   []int32      // the lists over whose keys it has looped
 	returned value
 	groups   []int
 }
 
 // NewFrame starts a run, with a context that nothing else uses.
 func (p *Program) NewFrame(c *builtin.Context) *Frame {
-	return &Frame{Variables: slices.Clone(p.initial), Context: c, program: p, java: &javalib.Env{Run: c.Call}}
+	return &Frame{
+		Variables: slices.Clone(p.initial), Context: c, program: p, java: &javalib.Env{Run: c.Call},
+		before: make([]value, len(p.Carried)),
+	}
 }
 
 // Run runs the script on a row. If it gives up, it reports false, as if it had not been called.
-func (f *Frame) Run(b row.Batch, i int) bool {
+func (f *Frame) Run(columns []*row.Vector, i int) bool {
 	p := f.program
-	if p.stateless {
+	if len(p.Carried) == 0 {
 		f.Recycle()
-	} else {
-		f.before = append(f.before[:0], f.Variables...)
 	}
-	f.batch, f.row, f.failed, f.rounds, f.dates, f.lists = b, i, false, 0, f.dates[:0], f.lists[:0]
+	for n, v := range p.Carried {
+		f.before[n] = f.Variables[v.Slot]
+	}
+	f.columns, f.row, f.failed, f.rounds = columns, i, false, 0
+	f.dates, f.lists, f.walked = f.dates[:0], f.lists[:0], f.walked[:0]
 	for _, l := range p.loads {
-		f.Variables[l.slot] = f.load(b.Columns[l.column], l.kind)
+		f.Variables[l.slot] = f.load(columns[l.column], l.kind)
 	}
 	p.body(f)
+	for _, v := range p.Carried {
+		kind := f.Variables[v.Slot].Kind
+		f.failed = f.failed || kind > builtin.Date && kind <= builtin.List
+	}
 	for n, slot := range p.results {
 		if v := &f.Variables[slot]; v.Kind == builtin.ScriptDate && p.isDate[n] && !f.failed {
 			*v = f.dates[v.Aux]
@@ -198,8 +214,8 @@ func (f *Frame) Run(b row.Batch, i int) bool {
 			f.failed = true
 		}
 	}
-	if f.failed {
-		copy(f.Variables, f.before)
+	for n := 0; f.failed && n < len(p.Carried); n++ {
+		f.Variables[p.Carried[n].Slot] = f.before[n]
 	}
 	return !f.failed
 }
@@ -212,6 +228,10 @@ func (f *Frame) load(v *row.Vector, t row.Type) value {
 		return builtin.Text(v.Text(f.row))
 	case t == row.Number:
 		return builtin.Num(v.Floats()[f.row])
+	case t == row.Date:
+		return builtin.Millis(v.Ints()[f.row])
+	case t == row.Integer:
+		return f.require(builtin.FromInteger(v.Ints()[f.row]))
 	default:
 		return f.require(builtin.FromField(t, v.Value(f.row)))
 	}

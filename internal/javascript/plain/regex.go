@@ -18,24 +18,28 @@ type regex struct {
 	needsASCII bool
 }
 
-// regexMethod compiles /x/.test(s) and s.replace(/x/, t), and gives nil for any other call.
+// regexMethod compiles /x/.test(s), s.match(/x/) and s.replace(/x/, t), and gives nil for any other call.
 func (c *compiler) regexMethod(receiver ast.Expression, name string, args []ast.Expression) expression {
-	if literal, ok := c.pattern(receiver, name); ok && name == "test" && len(args) == 1 {
-		return c.applying(args, c.regex(literal).test)
+	if len(args) == 0 {
+		return nil
+	} else if literal, ok := c.pattern(receiver, name); ok && name == "test" && len(args) == 1 {
+		return c.applying(c.regex(literal).test, args...)
 	}
-	if name == "replace" && len(args) == 2 {
-		if literal, ok := c.pattern(args[0], name); ok {
-			return c.applying([]ast.Expression{receiver, args[1]}, c.regex(literal).replace)
-		}
+	switch literal, ok := c.pattern(args[0], name); {
+	case ok && name == "match" && len(args) == 1:
+		return c.applying(c.regex(literal).match, receiver)
+	case ok && name == "replace" && len(args) == 2:
+		return c.applying(c.regex(literal).replace, receiver, args[1])
+	default:
+		return nil
 	}
-	return nil
 }
 
 // namePattern takes an assignment of a literal as only a name for it. Any other use of that variable is then refused.
 func (c *compiler) namePattern(target, source ast.Expression) bool {
 	variable, isName := target.(*ast.Identifier)
 	literal, isLiteral := source.(*ast.RegExpLiteral)
-	if !isName || !isLiteral || !c.Stateless || c.locals != nil {
+	if !isName || !isLiteral || c.Carried(variable.Name.String()) || c.locals != nil {
 		return false
 	}
 	name := variable.Name.String()
@@ -157,11 +161,16 @@ func (re *regex) test(f *Frame, args []value) value {
 
 func (re *regex) replace(f *Frame, args []value) value {
 	s, replacement, limit := args[0].Text, f.String(args[1]), 1
-	if re.global {
+	if !args[0].IsText() || !re.accepts(s) {
+		return f.giveUp()
+	} else if re.global && javaregex.IsPlain(replacement) && len(s)*len(replacement) <= mostText {
+		buffer, err := re.ReplaceAll(f.Buffer(), s, replacement)
+		return f.require(f.Keep(buffer), err == nil)
+	} else if re.global {
 		limit = -1
 	}
 	var err error
-	if f.groups, err = re.FindGroups(f.groups[:0], s, limit); err != nil || !args[0].IsText() || !re.accepts(s) {
+	if f.groups, err = re.FindGroups(f.groups[:0], s, limit); err != nil {
 		return f.giveUp()
 	}
 	buffer, done, size := f.Buffer(), 0, 2*(re.NumGroups()+1)

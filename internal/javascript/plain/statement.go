@@ -41,6 +41,12 @@ func (c *compiler) statement(node ast.Statement) statement {
 		return c.loop(s.Test, nil, s.Body)
 	case *ast.ForStatement:
 		return sequence([]statement{c.initialiser(s.Initializer), c.loop(s.Test, s.Update, s.Body)})
+	case *ast.ForInStatement:
+		return c.loopOver(s.Into, s.Source, s.Body, false)
+	case *ast.ForOfStatement:
+		if call, ok := s.Source.(*ast.CallExpression); ok && c.isGlobal(call.Callee, ValuesOf) {
+			return c.loopOver(s.Into, call.ArgumentList[0], s.Body, true)
+		}
 	case *ast.BranchStatement:
 		if s.Label != nil {
 			break
@@ -52,7 +58,7 @@ func (c *compiler) statement(node ast.Statement) statement {
 	case *ast.ReturnStatement:
 		result := constant(value{})
 		if s.Argument != nil {
-			result = c.expression(s.Argument)
+			result = c.object(s.Argument)
 		}
 		return func(f *Frame) jump {
 			f.returned = result(f)
@@ -109,11 +115,11 @@ func (c *compiler) effect(node ast.Expression) statement {
 			return c.block(nil)
 		}
 	case *ast.AssignExpression:
-		if e.Operator == token.ASSIGN {
+		if _, isName := e.Left.(*ast.Identifier); isName && e.Operator == token.ASSIGN {
 			return c.store(e.Left, e.Right)
 		}
 	}
-	evaluate := c.expression(node)
+	evaluate := c.object(node)
 	return func(f *Frame) jump {
 		evaluate(f)
 		return goOn
@@ -167,6 +173,43 @@ func (c *compiler) loop(testNode, updateNode ast.Expression, bodyNode ast.Statem
 				return j
 			}
 			update(f)
+			f.countRound()
+		}
+		return goOn
+	}
+}
+
+// ValuesOf is the function, which no script can spell, by which "for each (x in y)" is written as a loop "of".
+const ValuesOf = "values of"
+
+// LoopVariable gives what a loop "in" or "of" assigns to.
+func LoopVariable(into ast.ForInto) ast.Expression {
+	switch v := into.(type) {
+	case *ast.ForIntoVar:
+		return v.Binding.Target
+	case *ast.ForIntoExpression:
+		return v.Expression
+	case *ast.ForDeclaration:
+		return v.Target
+	default:
+		return nil
+	}
+}
+
+// loopOver compiles a loop over the keys of an object, or over its values.
+func (c *compiler) loopOver(into ast.ForInto, sourceNode ast.Expression, bodyNode ast.Statement, values bool) statement {
+	if _, isLexical := into.(*ast.ForDeclaration); isLexical {
+		c.refuse("%T", into)
+	}
+	slot, source, body := c.target(LoopVariable(into)), c.object(sourceNode), c.statement(bodyNode)
+	return func(f *Frame) jump {
+		for _, v := range f.enumerate(source(f), values) {
+			f.Variables[slot] = v
+			if j := body(f); j == leaveLoop || f.failed {
+				break
+			} else if j == leaveFunction {
+				return j
+			}
 			f.countRound()
 		}
 		return goOn

@@ -31,6 +31,7 @@ func (s *JavaFilter) Plan(p *trans.Planner) (engine.Operator, error) {
 		onTrue = &p.Task().Main
 	}
 	p.KeepsOrder()
+	in.Carry(0)
 	return func(*engine.Task) error {
 		return in.Parallel(func(b row.Batch, out *engine.Output) error {
 			b, marks, err := engine.Sift(out, b, test.NeverNull("", errors.New("the condition is null, not true or false")))
