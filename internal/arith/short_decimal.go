@@ -25,8 +25,9 @@ const notShort = 1
 func (s short) fits() bool { return s.exponent <= 0 }
 
 func shortOf(d *apd.Decimal) short {
+	var word apd.BigInt // comparing with it is quicker than asking IsUint64
 	magnitude := d.Coeff.Uint64()
-	if d.Form != apd.Finite || d.Exponent < -18 || magnitude >= 1<<62 || !d.Coeff.IsUint64() {
+	if word.SetUint64(magnitude); d.Form != apd.Finite || d.Exponent < -18 || magnitude >= 1<<62 || word != d.Coeff {
 		return short{exponent: notShort}
 	} else if d.Negative {
 		return short{-int64(magnitude), d.Exponent}

@@ -38,6 +38,9 @@ func (c *Cache) Number(pattern string, options mask.NumberOptions) (*mask.Number
 
 // Symbols is the function of that name.
 func (c *Cache) Symbols(locale string) mask.Symbols {
+	if locale == "" {
+		return Symbols(locale)
+	}
 	symbols, _ := c.symbols.get(locale, struct{}{}, func(locale string, _ struct{}) (mask.Symbols, error) { return Symbols(locale), nil })
 	return symbols
 }

@@ -125,6 +125,8 @@ func appendValue(out *row.Builder, t row.Type, v value) {
 		out.AppendInt(v.Long())
 	case kind == javalib.KindDouble && t == row.Number:
 		out.AppendFloat(v.Double())
+	case kind == javalib.KindBoolean && t == row.Boolean:
+		out.AppendInt(v.Long())
 	default:
 		converted, err := javalib.ToField(t, v)
 		javalib.Raise(err)

@@ -23,7 +23,7 @@ const sqlDate = "java.sql.Date"
 func NewDate(millis int64) Value { return Ref(&Date{Millis: millis, class: "Date"}) }
 
 func (e *Env) newDate(millis int64) Value {
-	d := cut(&e.dates)
+	d := cut(e, &e.dates)
 	d.Millis = millis
 	return Ref(d)
 }

@@ -184,7 +184,7 @@ func decimalOf(v Value) *apd.Decimal {
 
 // newDecimal is decimalOf, and quick for the numbers of fields.
 func (e *Env) newDecimal(v Value) *apd.Decimal {
-	d := cut(&e.decimals)
+	d := cut(e, &e.decimals)
 	switch kind := v.Kind(); {
 	case kind.IsIntegral():
 		row.SetDecimal(d, v.bits, 0)
@@ -198,7 +198,7 @@ func bigDecimalMembers() []Member {
 	at := func(a Args, n int) *apd.Decimal { return To[*apd.Decimal](a.Values[n]) }
 	exactly := func(operate arith.DecimalOperation) func(Args) Value {
 		return func(a Args) Value {
-			d := cut(&a.decimals)
+			d := cut(a.Env, &a.decimals)
 			throwAs("ArithmeticException", operate(d, at(a, 0), at(a, 1)))
 			return a.rounded(d, 2)
 		}
@@ -229,10 +229,10 @@ func bigDecimalMembers() []Member {
 		{"This divide(This)", func(a Args) Value { return Ref(divide(at(a, 0), at(a, 1), &mathContext{})) }},
 		{"This divide(This, MathContext)", func(a Args) Value { return Ref(divide(at(a, 0), at(a, 1), To[*mathContext](a.Values[2]))) }},
 		{"This divide(This, int|RoundingMode)", func(a Args) Value {
-			return Ref(divideToScale(cut(&a.decimals), at(a, 0), at(a, 1), int(-at(a, 0).Exponent), a.rounding(2, 0)))
+			return Ref(divideToScale(cut(a.Env, &a.decimals), at(a, 0), at(a, 1), int(-at(a, 0).Exponent), a.rounding(2, 0)))
 		}},
 		{"This divide(This, int, int|RoundingMode)", func(a Args) Value {
-			return Ref(divideToScale(cut(&a.decimals), at(a, 0), at(a, 1), a.Int(2), a.rounding(3, 0)))
+			return Ref(divideToScale(cut(a.Env, &a.decimals), at(a, 0), at(a, 1), a.Int(2), a.rounding(3, 0)))
 		}},
 		{"This remainder(This)", exactly(func(d, x, y *apd.Decimal) error {
 			return errors.Join(arith.MultiplyDecimals(d, divideToScale(new(apd.Decimal), x, y, 0, arith.Down), y), arith.SubtractDecimals(d, x, d))
@@ -244,7 +244,7 @@ func bigDecimalMembers() []Member {
 		{"This abs()", func(a Args) Value { return Ref(new(apd.Decimal).Abs(at(a, 0))) }},
 		{"This round/plus(MathContext?)", func(a Args) Value { return a.rounded(new(apd.Decimal).Set(at(a, 0)), 1) }},
 		{"This setScale(int, int|RoundingMode?)", func(a Args) Value {
-			return Ref(rescale(cut(&a.decimals).Set(at(a, 0)), a.Int(1), a.rounding(2, arith.Unnecessary)))
+			return Ref(rescale(cut(a.Env, &a.decimals).Set(at(a, 0)), a.Int(1), a.rounding(2, arith.Unnecessary)))
 		}},
 		{"This stripTrailingZeros()", func(a Args) Value { return Ref(stripZeros(at(a, 0))) }},
 		{"This movePointLeft(int)", movePoint(1)}, {"This movePointRight(int)", movePoint(-1)},

@@ -25,6 +25,8 @@ type Env struct {
 	Classes *Library
 	// Host is the step that runs the code, for the classes that it adds to the library.
 	Host any
+	// Transient says that the code keeps no object from row to row.
+	Transient bool
 
 	text     []byte // strings are cut from its spare capacity, so that most need no allocation
 	lastText string
@@ -34,8 +36,7 @@ type Env struct {
 	spare    []byte   // for String.format
 	parts    []string // of the last split
 	local    *calendar.Calendar
-	// Objects that rows make by the million are cut from these.
-	dates    []Date
+	dates    []Date // see cut
 	decimals []apd.Decimal
 	compiled compiled.Cache
 }
@@ -102,10 +103,12 @@ func (e *Env) Freeze(buffer []byte) Value {
 	return Text(row.Freeze(buffer))
 }
 
-// cut takes a new object from a block of them, which it makes when that is used up.
-func cut[T any](block *[]T) *T {
-	if len(*block) == 0 {
-		*block = make([]T, 32)
+// cut gives a new object. Where none is kept, that is a part of a block, which is made when the last is used up.
+func cut[T any](e *Env, block *[]T) *T {
+	if !e.Transient {
+		return new(T)
+	} else if len(*block) == 0 {
+		*block = make([]T, 64)
 	}
 	object := &(*block)[0]
 	*block = (*block)[1:]

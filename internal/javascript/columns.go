@@ -2,7 +2,10 @@ package javascript
 
 import (
 	"fmt"
+	"math"
 
+	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
+	"github.com/gooseneck/gooseneck/internal/javascript/plain"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
@@ -11,6 +14,7 @@ import (
 type columns struct {
 	kept            []int32
 	results, edited []*row.Builder
+	types           []row.Type // of the results
 	values          []row.Value
 }
 
@@ -21,7 +25,8 @@ func (r *runner) newColumns(b row.Batch) *columns {
 	}
 	made.kept = make([]int32, 0, b.Len)
 	for n, result := range r.Results {
-		made.results = append(made.results, row.NewBuilder(r.Output[result.Column].Type, b.Len))
+		made.types = append(made.types, r.Output[result.Column].Type)
+		made.results = append(made.results, row.NewBuilder(made.types[n], b.Len))
 		made.results[n].GrowText(r.widths[n] * b.Len)
 	}
 	for _, c := range r.edited {
@@ -35,6 +40,14 @@ func (made *columns) add(r *runner) error {
 	if r.wholeRows {
 		return made.write(r)
 	}
+	if !r.inGoja {
+		if made.addAsTheyAre(r.frame) {
+			made.keep(r)
+			return nil
+		} else if err := r.convertPlainResults(); err != nil {
+			return err
+		}
+	}
 	made.values = made.values[:0]
 	for n := range r.edited {
 		if err := made.readInput(r, r.edited[n].Index); err != nil {
@@ -47,9 +60,38 @@ func (made *columns) add(r *runner) error {
 	for n, builder := range made.results {
 		builder.Append(r.results[n])
 	}
+	made.keep(r)
+	return nil
+}
+
+func (made *columns) keep(r *runner) {
 	made.kept = append(made.kept, int32(r.current))
 	r.written++
-	return nil
+}
+
+// addAsTheyAre takes the results of a plain program, if each is null or of its field's own type, as most are.
+func (made *columns) addAsTheyAre(f *plain.Frame) bool {
+	for n, t := range made.types {
+		switch v := f.Result(n); {
+		case v.IsNullish(), t == row.String && v.IsText(), t == row.Number && v.Kind == builtin.Number:
+		case (t == row.Integer && v.Kind == builtin.Number || t == row.Date && v.Kind == builtin.Date) && math.Abs(v.Num) < builtin.MaxExact:
+		default:
+			return false
+		}
+	}
+	for n, builder := range made.results {
+		switch v, t := f.Result(n), made.types[n]; {
+		case v.IsNullish():
+			builder.AppendNull()
+		case t == row.String:
+			builder.AppendText(v.Text)
+		case t == row.Number:
+			builder.AppendFloat(v.Num)
+		default:
+			builder.AppendInt(int64(v.Num))
+		}
+	}
+	return true
 }
 
 func (made *columns) readInput(r *runner, column int) error {

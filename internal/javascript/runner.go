@@ -110,7 +110,7 @@ func (r *runner) stop(status int, made *columns, bad row.Faults, out *engine.Out
 	return io.EOF
 }
 
-// runRow runs the script, and fills in the results if the row is to go on.
+// runRow runs the script. On goja, it also fills in the results if the row is to go on.
 func (r *runner) runRow() (status int, err error) {
 	if r.start != nil && r.m == nil {
 		r.enterGoja()
@@ -120,7 +120,7 @@ func (r *runner) runRow() (status int, err error) {
 		return r.interpret() // on the fields as the start script has left them
 	}
 	if r.frame != nil && r.leaveGoja() && r.frame.Run(r.rows.Columns, r.current) {
-		return r.plainResults()
+		return r.plainStatus(), nil
 	}
 	r.enterGoja()
 	return r.interpret()
@@ -138,24 +138,22 @@ func (r *runner) status(exists bool, value builtin.Value) int {
 	return statusContinue
 }
 
-func (r *runner) plainResults() (status int, err error) {
+func (r *runner) plainStatus() int {
 	last := r.frame.Result(len(r.Results))
-	if status = r.status(last.Kind != builtin.Undeclared, last); status != statusContinue {
-		return status, nil
-	}
+	return r.status(last.Kind != builtin.Undeclared, *last)
+}
+
+func (r *runner) convertPlainResults() (err error) {
 	for n := range r.Results {
-		field, value := &r.Output[r.Results[n].Column], r.frame.Result(n)
-		if value.Kind == builtin.String && field.Type == row.String {
-			r.results[n] = row.Text(value.Text)
-			continue
-		} else if value.Kind == builtin.Undeclared {
+		field, value := &r.Output[r.Results[n].Column], *r.frame.Result(n)
+		if value.Kind == builtin.Undeclared {
 			value = builtin.Value{}
 		}
 		if r.results[n], err = r.kettle.ToField(value, field.Type); err != nil {
-			return 0, &engine.BadRow{Err: fmt.Errorf("result %q: %w", field.Name, err)}
+			return &engine.BadRow{Err: fmt.Errorf("result %q: %w", field.Name, err)}
 		}
 	}
-	return statusContinue, nil
+	return nil
 }
 
 func (r *runner) interpret() (status int, err error) {

@@ -96,8 +96,7 @@ func (v Value) convertToFloat() float64 {
 	case Undefined:
 		return math.NaN()
 	case String, JavaString:
-		if isPlainDecimal(v.Text) {
-			x, _ := strconv.ParseFloat(v.Text, 64)
+		if x, ok := PlainDecimal(v.Text); ok {
 			return x
 		}
 		return goja.StringFromUTF16(utf16.Encode([]rune(v.Text))).ToNumber().ToFloat()
@@ -106,17 +105,22 @@ func (v Value) convertToFloat() float64 {
 	}
 }
 
-// isPlainDecimal reports whether s is a few digits with at most one point.
-func isPlainDecimal(s string) bool {
-	points := 0
+// PlainDecimal reads a text of digits and at most one point, 15 in all at most.
+func PlainDecimal(s string) (x float64, ok bool) {
+	digits, point := int64(0), -1
 	for i := range len(s) {
-		if s[i] == '.' {
-			points++
-		} else if s[i] < '0' || s[i] > '9' {
-			return false
+		if s[i]-'0' <= 9 {
+			digits = 10*digits + int64(s[i]-'0')
+		} else if s[i] == '.' && point < 0 && len(s) > 1 {
+			point = i
+		} else {
+			return 0, false
 		}
 	}
-	return points <= 1 && len(s) > points && len(s) <= 16
+	if x = float64(digits); point >= 0 {
+		x /= math.Pow10(len(s) - 1 - point) // both are exact, so it rounds just once
+	}
+	return x, s != "" && len(s) <= 15
 }
 
 // whole is Java's cast of v to an int.

@@ -17,20 +17,10 @@ func argument(args []value, n int) value {
 	return value{}
 }
 
-// operand is an argument of a function: a constant, unless it has an expression.
-type operand struct {
-	evaluate expression
-	constant value
-}
-
-func operands(compile func(ast.Expression) expression, nodes ...ast.Expression) []operand {
-	all := make([]operand, len(nodes))
+func operands(compile func(ast.Expression) expression, nodes ...ast.Expression) []expression {
+	all := make([]expression, len(nodes))
 	for n, node := range nodes {
-		if v, isLiteral := literal(node); isLiteral {
-			all[n].constant = v
-		} else {
-			all[n].evaluate = compile(node)
-		}
+		all[n] = compile(node)
 	}
 	return all
 }
@@ -55,28 +45,29 @@ func literal(node ast.Expression) (v value, ok bool) {
 }
 
 // applying compiles a function of some operands that are no objects.
-func (c *compiler) applying(apply function, nodes ...ast.Expression) expression {
+func (c *compiler) applying(apply function, nodes ...ast.Expression) evaluator {
 	return c.applyTo(apply, operands(c.expression, nodes...))
 }
 
 // applyTo gives the call slots of its own for its arguments, since nothing recurses. The constants lie there from the start.
-func (c *compiler) applyTo(apply function, args []operand) expression {
-	type computed struct {
-		at       int
-		evaluate expression
+func (c *compiler) applyTo(apply function, args []expression) evaluator {
+	type placed struct {
+		at int
+		expression
 	}
-	var varying []computed
+	var varying []placed
 	first := len(c.program.initial)
 	for n, arg := range args {
-		if c.newSlot(arg.constant); arg.evaluate != nil {
-			varying = append(varying, computed{n, arg.evaluate})
+		if c.newSlot(c.program.initial[arg.slot]); arg.evaluate != nil {
+			varying = append(varying, placed{n, arg})
 		}
 	}
 	end := first + len(args)
 	return func(f *Frame) value {
 		values := f.Variables[first:end]
-		for _, arg := range varying {
-			values[arg.at] = arg.evaluate(f)
+		for n := range varying {
+			arg := &varying[n]
+			values[arg.at] = arg.in(f)
 		}
 		if f.failed {
 			return value{}

@@ -3,7 +3,6 @@ package plain
 import (
 	"math"
 	"math/rand/v2"
-	"strconv"
 	"strings"
 
 	"github.com/dop251/goja/ast"
@@ -13,7 +12,7 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
-func (c *compiler) call(e *ast.CallExpression) expression {
+func (c *compiler) call(e *ast.CallExpression) evaluator {
 	switch callee := e.Callee.(type) {
 	case *ast.Identifier:
 		return c.callByName(callee.Name.String(), e.ArgumentList)
@@ -34,7 +33,7 @@ func (c *compiler) call(e *ast.CallExpression) expression {
 	}
 }
 
-func (c *compiler) callByName(name string, args []ast.Expression) expression {
+func (c *compiler) callByName(name string, args []ast.Expression) evaluator {
 	_, isLocal := c.locals[name]
 	apply, kettles := globalFunction(name), builtin.Functions()[name]
 	switch {
@@ -64,7 +63,7 @@ func (c *compiler) isGlobal(node ast.Expression, name string) bool {
 }
 
 // construction compiles "new".
-func (c *compiler) construction(e *ast.NewExpression) expression {
+func (c *compiler) construction(e *ast.NewExpression) evaluator {
 	switch {
 	case c.isGlobal(e.Callee, "Date"):
 		return c.applyTo(newDate, operands(c.object, e.ArgumentList...))
@@ -78,25 +77,35 @@ func (c *compiler) construction(e *ast.NewExpression) expression {
 }
 
 // getter compiles the reading of a field in compatibility mode.
-func (c *compiler) getter(field trans.Column, method string) expression {
+func (c *compiler) getter(field trans.Column, method string) evaluator {
 	rules, as := c.Rules, builtin.Getter(method)
 	if method == "isNull" {
 		return func(f *Frame) value { return builtin.Bool(rules.IsNull(f.columns[field.Index], f.row)) }
 	} else if as == row.None || as == row.BigNumber || as == row.Binary {
 		return c.refuse("the method %s of a field", method)
 	}
-	return func(f *Frame) value {
-		var held row.Value
-		if v := f.columns[field.Index]; !rules.IsNull(v, f.row) {
-			held = v.Value(f.row)
+	same := as == field.Type
+	return func(f *Frame) (v value) {
+		if column := f.columns[field.Index]; same && !rules.IsNull(column, f.row) {
+			v = f.load(column, as)
+		} else {
+			v = f.converted(column, field.Type, as, rules)
 		}
-		read, err := f.Get(field.Type, held, as)
-		v, whole := builtin.FromField(as, read)
 		if v.Kind == builtin.String {
 			v.Kind = builtin.JavaString
 		}
-		return f.require(v, whole && err == nil)
+		return v
 	}
+}
+
+func (f *Frame) converted(column *row.Vector, from, to row.Type, rules *row.Rules) value {
+	var held row.Value
+	if !rules.IsNull(column, f.row) {
+		held = column.Value(f.row)
+	}
+	read, err := f.Get(from, held, to)
+	v, whole := builtin.FromField(to, read)
+	return f.require(v, whole && err == nil)
 }
 
 func globalFunction(name string) function {
@@ -128,16 +137,21 @@ func textOf(f *Frame, args []value) value {
 	return builtin.Text(f.String(args[0]))
 }
 
-// leadingNumber gives the sign, digits and perhaps points with which a text starts, and reports whether there is
-// nothing doubtful about that, such as other white space or an exponent.
-func leadingNumber(s string, points bool) (number string, sure bool) {
-	s = strings.TrimLeft(s, " ")
-	rest := strings.TrimPrefix(s, "-")
+// leadingNumber reads the sign, digits and perhaps points with which a text starts. It gives up where anything is
+// doubtful, such as other white space or an exponent.
+func (f *Frame) leadingNumber(text value, points bool) value {
+	unsigned, negative := strings.CutPrefix(strings.TrimLeft(f.String(text), " "), "-")
+	rest := unsigned
 	for rest != "" && (rest[0]-'0' <= 9 || points && rest[0] == '.') {
 		rest = rest[1:]
 	}
-	number = s[:len(s)-len(rest)]
-	return number, len(number) < 16 && (rest == "" || rest[0] >= ' ' && rest[0] < 0x7f && !startsWithAny(rest, "+eExXI"))
+	x, ok := builtin.PlainDecimal(unsigned[:len(unsigned)-len(rest)])
+	if len(rest) == len(unsigned) {
+		x, ok = math.NaN(), true
+	} else if negative {
+		x = -x
+	}
+	return f.require(builtin.Num(x), ok && (x != 0 || !negative) && (rest == "" || rest[0] >= ' ' && rest[0] < 0x7f && !startsWithAny(rest, "+eExXI")))
 }
 
 func startsWithAny(s, characters string) bool {
@@ -145,22 +159,10 @@ func startsWithAny(s, characters string) bool {
 }
 
 func parseInt(f *Frame, args []value) value {
-	number, sure := leadingNumber(f.String(argument(args, 0)), false)
-	if number == "" || number == "-" {
-		return f.require(builtin.Num(math.NaN()), sure && len(args) < 2)
-	}
-	n, _ := strconv.Atoi(number)
-	return f.require(builtin.Int(n), sure && (n != 0 || number[0] != '-') && (len(args) < 2 || args[1].Float() == 10))
+	return f.require(f.leadingNumber(argument(args, 0), false), len(args) < 2 || args[1].Float() == 10)
 }
 
-func parseFloat(f *Frame, args []value) value {
-	number, sure := leadingNumber(f.String(argument(args, 0)), true)
-	if number == "" {
-		return f.require(builtin.Num(math.NaN()), sure)
-	}
-	x, err := strconv.ParseFloat(number, 64)
-	return f.require(builtin.Num(x), sure && err == nil)
-}
+func parseFloat(f *Frame, args []value) value { return f.leadingNumber(argument(args, 0), true) }
 
 func mathFunction(name string) function {
 	if image := map[string]func(float64) float64{

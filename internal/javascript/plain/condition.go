@@ -11,7 +11,7 @@ import (
 // condition is an expression of which only the truth counts.
 type condition func(*Frame) bool
 
-func asValue(test condition) expression { return func(f *Frame) value { return builtin.Bool(test(f)) } }
+func asValue(test condition) evaluator { return func(f *Frame) value { return builtin.Bool(test(f)) } }
 
 func (c *compiler) condition(node ast.Expression) condition {
 	switch e := node.(type) {
@@ -33,7 +33,7 @@ func (c *compiler) condition(node ast.Expression) condition {
 		}
 	}
 	evaluate := c.object(node)
-	return func(f *Frame) bool { return evaluate(f).Truthy() }
+	return func(f *Frame) bool { return evaluate.in(f).Truthy() }
 }
 
 // comparison gives nil for any other operator.
@@ -42,19 +42,23 @@ func (c *compiler) comparison(e *ast.BinaryExpression) condition {
 	case token.EQUAL, token.NOT_EQUAL:
 		if _, withNull := e.Right.(*ast.NullLiteral); withNull || c.isGlobal(e.Right, "undefined") {
 			a, want := c.object(e.Left), e.Operator == token.EQUAL
-			return func(f *Frame) bool { return a(f).IsNullish() == want }
+			return func(f *Frame) bool { return a.in(f).IsNullish() == want }
 		}
 		a, b, want := c.expression(e.Left), c.expression(e.Right), e.Operator == token.EQUAL
-		return func(f *Frame) bool { return f.equal(a(f), b(f)) == want }
+		return func(f *Frame) bool { return f.equal(a.in(f), b.in(f)) == want }
 	case token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:
 		a, b, want := c.object(e.Left), c.object(e.Right), e.Operator == token.STRICT_EQUAL
-		return func(f *Frame) bool { return f.same(a(f), b(f)) == want }
+		return func(f *Frame) bool { return f.same(a.in(f), b.in(f)) == want }
 	case token.LESS, token.LESS_OR_EQUAL, token.GREATER, token.GREATER_OR_EQUAL:
 		a, b := c.asDate(e.Left), c.asDate(e.Right)
 		less := e.Operator == token.LESS || e.Operator == token.LESS_OR_EQUAL
 		orEqual := e.Operator == token.LESS_OR_EQUAL || e.Operator == token.GREATER_OR_EQUAL
 		return func(f *Frame) bool {
-			x, y := ranks(a(f), b(f))
+			v, w := a.in(f), b.in(f)
+			x, y := v.Num, w.Num
+			if v.Kind != builtin.Number || w.Kind != builtin.Number {
+				x, y = ranks(v, w)
+			}
 			return less && x < y || !less && x > y || orEqual && x == y
 		}
 	default:

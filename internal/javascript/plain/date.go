@@ -18,19 +18,20 @@ type dateParts [7]int
 // usualDates bounds the milliseconds within which Java's calendar, which is quicker, agrees with JavaScript's.
 const usualDates = 2e12
 
-func (f *Frame) partsOf(millis int64) dateParts {
+func (f *Frame) split(p *dateParts, millis int64) {
 	if millis > -usualDates && millis < 2*usualDates {
 		t := f.Calendar.Split(millis)
-		return dateParts{t.Year, t.Month - 1, t.Day, t.Hour, t.Minute, t.Second, t.Milli}
+		p[0], p[1], p[2], p[3], p[4], p[5], p[6] = t.Year, t.Month-1, t.Day, t.Hour, t.Minute, t.Second, t.Milli
+		return
 	}
 	t := time.UnixMilli(millis)
 	year, month, day := t.Date()
 	hour, minute, second := t.Clock()
-	return dateParts{year, int(month) - 1, day, hour, minute, second, t.Nanosecond() / 1e6}
+	*p = dateParts{year, int(month) - 1, day, hour, minute, second, t.Nanosecond() / 1e6}
 }
 
 // set changes the parts from the first on, and gives the instant.
-func (f *Frame) set(p dateParts, first int, args []value) int64 {
+func (f *Frame) set(p *dateParts, first int, args []value) int64 {
 	for n, arg := range args {
 		if x := arg.Float(); arg.Kind <= builtin.Date && first+n < len(p) && math.Abs(x) < 100_000 {
 			p[first+n] = int(x)
@@ -57,7 +58,7 @@ func newDate(f *Frame, args []value) value {
 	case len(args) == 1 && args[0].Kind == builtin.ScriptDate:
 		millis = int64(f.dates[args[0].Aux].Num)
 	case len(args) > 1 && args[0].Float() >= 100:
-		millis = f.set(dateParts{2: 1}, 0, args)
+		millis = f.set(&dateParts{2: 1}, 0, args)
 	default:
 		return f.giveUp()
 	}
@@ -70,10 +71,16 @@ func dateMethod(name string) function {
 	parts := []string{"FullYear", "Month", "Date", "Hours", "Minutes", "Seconds", "Milliseconds"}
 	millis := func(f *Frame, args []value) int64 { return int64(f.dates[args[0].Aux].Num) }
 	if n := slices.Index(parts, strings.TrimPrefix(name, "get")); n >= 0 && name[0] == 'g' {
-		return func(f *Frame, args []value) value { return builtin.Int(f.partsOf(millis(f, args))[n]) }
+		return func(f *Frame, args []value) value {
+			var p dateParts
+			f.split(&p, millis(f, args))
+			return builtin.Int(p[n])
+		}
 	} else if n := slices.Index(parts, strings.TrimPrefix(name, "set")); n >= 0 && name[0] == 's' {
 		return func(f *Frame, args []value) value {
-			changed := f.set(f.partsOf(millis(f, args)), n, args[1:])
+			var p dateParts
+			f.split(&p, millis(f, args))
+			changed := f.set(&p, n, args[1:])
 			f.dates[args[0].Aux] = builtin.Millis(changed)
 			// Beyond the year, month and day, the time of day is not set.
 			return f.require(builtin.Int(changed), len(args) > 1 && (n > 2 || n+len(args) <= 4))
@@ -97,15 +104,10 @@ func dateMethod(name string) function {
 
 // asDate compiles an operand for which a JavaScript Date is as good as a Java one.
 func (c *compiler) asDate(node ast.Expression) expression {
-	evaluate := c.object(node)
-	if c.isPrimitive(node) {
-		return evaluate
-	}
-	return func(f *Frame) value {
-		v := evaluate(f)
+	return c.narrowed(node, func(f *Frame, v value) value {
 		if v.Kind == builtin.ScriptDate {
 			return f.dates[v.Aux]
 		}
-		return f.require(v, v.Kind <= builtin.Date)
-	}
+		return f.giveUp()
+	})
 }

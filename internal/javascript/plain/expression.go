@@ -2,7 +2,6 @@ package plain
 
 import (
 	"math"
-	"slices"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -10,25 +9,46 @@ import (
 	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
 )
 
-// expression gives a value. That is of no kind after Date, unless it comes from [compiler.object].
-type expression func(*Frame) value
+// evaluator computes a value.
+type evaluator func(*Frame) value
 
-func constant(v value) expression { return func(*Frame) value { return v } }
+// expression gives a value. That is of no kind after Date, unless it comes from [compiler.object]. A variable or a
+// constant is read from its slot, since a call would cost several times as much.
+type expression struct {
+	slot     int
+	last     builtin.Kind // the last kind that is taken from the slot
+	evaluate evaluator    // for any other; nil for a constant
+}
+
+func (e expression) in(f *Frame) value {
+	if v := f.Variables[e.slot]; v.Kind <= e.last {
+		return v
+	}
+	return e.evaluate(f)
+}
+
+// computed has slot 0, which always holds a kind that is too late.
+func computed(evaluate evaluator) expression { return expression{evaluate: evaluate} }
+
+func (c *compiler) constant(v value) expression { return expression{slot: c.newSlot(v), last: v.Kind} }
 
 func (c *compiler) expression(node ast.Expression) expression {
-	if name, ok := node.(*ast.Identifier); ok {
-		return c.read(name.Name.String(), builtin.Date)
-	}
-	evaluate := c.object(node)
+	return c.narrowed(node, func(f *Frame, _ value) value { return f.giveUp() })
+}
+
+// narrowed compiles an expression whose values of a kind after Date go through a function.
+func (c *compiler) narrowed(node ast.Expression, narrow func(*Frame, value) value) expression {
+	object := c.object(node)
 	if c.isPrimitive(node) {
-		return evaluate
+		return object
 	}
-	return func(f *Frame) value {
-		if v := evaluate(f); v.Kind <= builtin.Date {
-			return v
+	return expression{object.slot, builtin.Date, func(f *Frame) value {
+		v := object.in(f)
+		if v.Kind > builtin.Date {
+			return narrow(f, v)
 		}
-		return f.giveUp()
-	}
+		return v
+	}}
 }
 
 // isPrimitive reports whether an expression surely gives nothing of a kind after Date.
@@ -36,9 +56,15 @@ func (c *compiler) isPrimitive(node ast.Expression) bool {
 	switch e := node.(type) {
 	case *ast.UnaryExpression:
 		return true
+	case *ast.ConditionalExpression:
+		_, isLiteral := literal(e.Consequent)
+		return isLiteral && c.isPrimitive(e.Alternate)
 	case *ast.BinaryExpression:
 		return e.Operator != token.LOGICAL_AND && e.Operator != token.LOGICAL_OR
 	case *ast.CallExpression:
+		if method, ok := e.Callee.(*ast.DotExpression); ok {
+			return !givesObject(method.Identifier.Name.String())
+		}
 		name, ok := e.Callee.(*ast.Identifier)
 		return ok && c.routines[name.Name.String()] == nil
 	}
@@ -49,11 +75,15 @@ func (c *compiler) isPrimitive(node ast.Expression) bool {
 // object compiles an expression that may also give a ScriptDate, a Table or a List. Those last for one row.
 func (c *compiler) object(node ast.Expression) expression {
 	if v, ok := literal(node); ok {
-		return constant(v)
+		return c.constant(v)
+	} else if name, ok := node.(*ast.Identifier); ok {
+		return c.read(name.Name.String())
 	}
+	return computed(c.compound(node))
+}
+
+func (c *compiler) compound(node ast.Expression) evaluator {
 	switch e := node.(type) {
-	case *ast.Identifier:
-		return c.read(e.Name.String(), builtin.List)
 	case *ast.AssignExpression:
 		return c.assignment(e)
 	case *ast.UnaryExpression:
@@ -64,9 +94,9 @@ func (c *compiler) object(node ast.Expression) expression {
 		test, then, otherwise := c.condition(e.Test), c.object(e.Consequent), c.object(e.Alternate)
 		return func(f *Frame) value {
 			if test(f) {
-				return then(f)
+				return then.in(f)
 			}
-			return otherwise(f)
+			return otherwise.in(f)
 		}
 	case *ast.CallExpression:
 		return c.call(e)
@@ -84,29 +114,22 @@ func (c *compiler) object(node ast.Expression) expression {
 	return c.refuse("%T", node)
 }
 
-// read compiles the reading of a variable, which gives up on a kind after the last that is wanted.
-func (c *compiler) read(name string, last builtin.Kind) expression {
+func (c *compiler) read(name string) expression {
 	if c.isOwn(name) {
-		slot := c.slot(name)
-		return func(f *Frame) value {
-			if v := f.Variables[slot]; v.Kind <= last {
-				return v
-			}
-			return f.giveUp()
-		}
+		return expression{c.slot(name), builtin.List, (*Frame).giveUp}
 	}
 	switch name {
 	case "undefined":
-		return constant(value{})
+		return c.constant(value{})
 	case "NaN":
-		return constant(builtin.Num(math.NaN()))
+		return c.constant(builtin.Num(math.NaN()))
 	case "Infinity":
-		return constant(builtin.Num(math.Inf(1)))
+		return c.constant(builtin.Num(math.Inf(1)))
 	}
 	if x, ok := c.Constants[name]; ok {
-		return constant(builtin.Num(x))
+		return c.constant(builtin.Num(x))
 	}
-	return c.refuse("the name %s", name)
+	return computed(c.refuse("the name %s", name))
 }
 
 // target gives the slot of what is assigned to.
@@ -119,7 +142,7 @@ func (c *compiler) target(node ast.Expression) int {
 	return c.slot(name.Name.String())
 }
 
-func (c *compiler) assignment(e *ast.AssignExpression) expression {
+func (c *compiler) assignment(e *ast.AssignExpression) evaluator {
 	source := e.Right
 	if e.Operator != token.ASSIGN {
 		if e.Operator == token.LOGICAL_AND || e.Operator == token.LOGICAL_OR || !isRepeatable(e.Left) {
@@ -128,11 +151,11 @@ func (c *compiler) assignment(e *ast.AssignExpression) expression {
 		source = &ast.BinaryExpression{Operator: e.Operator, Left: e.Left, Right: e.Right}
 	}
 	if owner, key := member(e.Left); owner != nil {
-		return c.applyTo(put, slices.Concat(operands(c.object, owner), operands(c.expression, key), operands(c.object, source)))
+		return c.applyTo(put, []expression{c.object(owner), c.expression(key), c.object(source)})
 	}
 	slot, evaluate := c.target(e.Left), c.object(source)
 	return func(f *Frame) value {
-		v := evaluate(f)
+		v := evaluate.in(f)
 		f.Variables[slot] = v
 		return v
 	}
@@ -160,26 +183,26 @@ func isRepeatable(node ast.Expression) bool {
 	return isName || isLiteral
 }
 
-func (c *compiler) unary(e *ast.UnaryExpression) expression {
+func (c *compiler) unary(e *ast.UnaryExpression) evaluator {
 	if e.Operator == token.NOT {
 		return asValue(c.condition(e))
 	} else if e.Operator == token.TYPEOF {
 		operand, names := c.object(e.Operand), [...]string{"undefined", "object", "boolean", "number", "string", "object"}
-		return func(f *Frame) value { return builtin.Text(names[min(operand(f).Kind, builtin.JavaString)]) }
+		return func(f *Frame) value { return builtin.Text(names[min(operand.in(f).Kind, builtin.JavaString)]) }
 	}
 	operand := c.expression(e.Operand)
 	switch e.Operator {
 	case token.MINUS:
-		return func(f *Frame) value { return builtin.Num(-operand(f).Float()) }
+		return func(f *Frame) value { return builtin.Num(-operand.in(f).Float()) }
 	case token.PLUS:
-		return func(f *Frame) value { return builtin.Num(operand(f).Float()) }
+		return func(f *Frame) value { return builtin.Num(operand.in(f).Float()) }
 	case token.INCREMENT, token.DECREMENT:
 		slot, step, postfix := c.target(e.Operand), 1.0, e.Postfix
 		if e.Operator == token.DECREMENT {
 			step = -1
 		}
 		return func(f *Frame) value {
-			old := operand(f).Float()
+			old := operand.in(f).Float()
 			if f.Variables[slot] = builtin.Num(old + step); postfix {
 				return builtin.Num(old)
 			}
@@ -190,20 +213,20 @@ func (c *compiler) unary(e *ast.UnaryExpression) expression {
 	}
 }
 
-func (c *compiler) binary(e *ast.BinaryExpression) expression {
+func (c *compiler) binary(e *ast.BinaryExpression) evaluator {
 	switch e.Operator {
 	case token.PLUS:
 		return c.sum(e)
 	case token.MINUS:
 		a, b := c.asDate(e.Left), c.asDate(e.Right)
-		return func(f *Frame) value { return builtin.Num(a(f).Float() - b(f).Float()) }
+		return func(f *Frame) value { return builtin.Num(a.in(f).Float() - b.in(f).Float()) }
 	case token.LOGICAL_AND, token.LOGICAL_OR:
 		a, b, decisive := c.object(e.Left), c.object(e.Right), e.Operator == token.LOGICAL_OR
 		return func(f *Frame) value {
-			if v := a(f); v.Truthy() == decisive {
+			if v := a.in(f); v.Truthy() == decisive {
 				return v
 			}
-			return b(f)
+			return b.in(f)
 		}
 	default:
 	}
@@ -213,15 +236,15 @@ func (c *compiler) binary(e *ast.BinaryExpression) expression {
 	a, b := c.expression(e.Left), c.expression(e.Right)
 	switch e.Operator {
 	case token.MULTIPLY:
-		return func(f *Frame) value { return builtin.Num(a(f).Float() * b(f).Float()) }
+		return func(f *Frame) value { return builtin.Num(a.in(f).Float() * b.in(f).Float()) }
 	case token.SLASH:
-		return func(f *Frame) value { return builtin.Num(a(f).Float() / b(f).Float()) }
+		return func(f *Frame) value { return builtin.Num(a.in(f).Float() / b.in(f).Float()) }
 	case token.REMAINDER:
-		return func(f *Frame) value { return builtin.Num(remainder(a(f).Float(), b(f).Float())) }
+		return func(f *Frame) value { return builtin.Num(remainder(a.in(f).Float(), b.in(f).Float())) }
 	case token.AND:
-		return func(f *Frame) value { return builtin.Int(int(f.int32(a(f)) & f.int32(b(f)))) }
+		return func(f *Frame) value { return builtin.Int(int(f.int32(a.in(f)) & f.int32(b.in(f)))) }
 	case token.OR:
-		return func(f *Frame) value { return builtin.Int(int(f.int32(a(f)) | f.int32(b(f)))) }
+		return func(f *Frame) value { return builtin.Int(int(f.int32(a.in(f)) | f.int32(b.in(f)))) }
 	default:
 		return c.refuse("the operator %s", e.Operator)
 	}
@@ -249,7 +272,7 @@ func (f *Frame) integer(v value) int {
 }
 
 // sum compiles a whole chain of +, so that its text is copied once.
-func (c *compiler) sum(e *ast.BinaryExpression) expression {
+func (c *compiler) sum(e *ast.BinaryExpression) evaluator {
 	var terms func(node ast.Expression) []ast.Expression
 	terms = func(node ast.Expression) []ast.Expression {
 		if plus, ok := node.(*ast.BinaryExpression); ok && plus.Operator == token.PLUS {

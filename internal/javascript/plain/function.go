@@ -59,7 +59,7 @@ func (c *compiler) compileRoutine(r *routine) {
 	c.locals = outer
 }
 
-func (c *compiler) callRoutine(r *routine, args []ast.Expression) expression {
+func (c *compiler) callRoutine(r *routine, args []ast.Expression) evaluator {
 	if r.body == nil && c.err == nil {
 		c.compileRoutine(r)
 	}

@@ -80,8 +80,13 @@ func (r *jsonReader) number() value {
 	end := jsonpath.ValueEnd(r.rest, 0)
 	text := r.rest[:max(end, 0)]
 	digits := strings.TrimPrefix(text, "-")
-	x, err := strconv.ParseFloat(text, 64)
-	if err != nil || digits[0] > '9' || len(digits) > 1 && digits[0] == '0' && digits[1]-'0' <= 9 {
+	x, ok := builtin.PlainDecimal(text)
+	if !ok {
+		var err error
+		x, err = strconv.ParseFloat(text, 64)
+		ok = err == nil
+	}
+	if !ok || digits[0] > '9' || len(digits) > 1 && digits[0] == '0' && digits[1]-'0' <= 9 {
 		return r.giveUp()
 	}
 	r.rest = r.rest[end:]

@@ -17,8 +17,13 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
+// givesObject reports whether a method of that name may give a value of a kind after Date.
+func givesObject(method string) bool {
+	return slices.Contains([]string{"split", "match", "parse", "pop", "shift", "reverse"}, method)
+}
+
 // method compiles a call for each kind of receiver that has a method of that name.
-func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expression) expression {
+func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expression) evaluator {
 	if regex := c.regexMethod(receiver, name, args); regex != nil {
 		return regex
 	}

@@ -75,7 +75,7 @@ type compiler struct {
 // Compile compiles a script. The error names what keeps it from being plain.
 func Compile(script *ast.Program, scope Scope) (*Program, error) {
 	c := &compiler{
-		Scope: scope, program: &Program{}, slots: map[string]int{}, routines: map[string]*routine{},
+		Scope: scope, program: &Program{initial: []value{{Kind: builtin.Undeclared}}}, slots: map[string]int{}, routines: map[string]*routine{},
 		patterns: map[string]*ast.RegExpLiteral{},
 	}
 	c.program.body = c.block(c.declare(script.Body))
@@ -100,7 +100,7 @@ func Compile(script *ast.Program, scope Scope) (*Program, error) {
 	return c.program, nil
 }
 
-func (c *compiler) refuse(format string, args ...any) expression {
+func (c *compiler) refuse(format string, args ...any) evaluator {
 	if c.err == nil {
 		c.err = fmt.Errorf(format, args...)
 	}
@@ -238,7 +238,7 @@ func (f *Frame) load(v *row.Vector, t row.Type) value {
 }
 
 // Result gives one of [Scope.Results], which may be Undeclared. Its text lasts only until the next row.
-func (f *Frame) Result(n int) builtin.Value { return f.Variables[f.program.results[n]] }
+func (f *Frame) Result(n int) *builtin.Value { return &f.Variables[f.program.results[n]] }
 
 // giveUp leaves the row to goja. The closures run on with what it gives, which is harmless.
 func (f *Frame) giveUp() value {

@@ -19,7 +19,7 @@ type regex struct {
 }
 
 // regexMethod compiles /x/.test(s), s.match(/x/) and s.replace(/x/, t), and gives nil for any other call.
-func (c *compiler) regexMethod(receiver ast.Expression, name string, args []ast.Expression) expression {
+func (c *compiler) regexMethod(receiver ast.Expression, name string, args []ast.Expression) evaluator {
 	if len(args) == 0 {
 		return nil
 	} else if literal, ok := c.pattern(receiver, name); ok && name == "test" && len(args) == 1 {

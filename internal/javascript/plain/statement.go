@@ -32,6 +32,8 @@ func (c *compiler) statement(node ast.Statement) statement {
 		return func(f *Frame) jump {
 			if test(f) {
 				return then(f)
+			} else if s.Alternate == nil {
+				return goOn
 			}
 			return otherwise(f)
 		}
@@ -56,12 +58,12 @@ func (c *compiler) statement(node ast.Statement) statement {
 		}
 		return func(*Frame) jump { return leaveLoop }
 	case *ast.ReturnStatement:
-		result := constant(value{})
+		result := c.constant(value{})
 		if s.Argument != nil {
 			result = c.object(s.Argument)
 		}
 		return func(f *Frame) jump {
-			f.returned = result(f)
+			f.returned = result.in(f)
 			return leaveFunction
 		}
 	case *ast.ThrowStatement:
@@ -121,7 +123,7 @@ func (c *compiler) effect(node ast.Expression) statement {
 	}
 	evaluate := c.object(node)
 	return func(f *Frame) jump {
-		evaluate(f)
+		evaluate.in(f)
 		return goOn
 	}
 }
@@ -132,7 +134,7 @@ func (c *compiler) store(target, source ast.Expression) statement {
 	}
 	slot, evaluate := c.target(target), c.object(source)
 	return func(f *Frame) jump {
-		f.Variables[slot] = evaluate(f)
+		f.Variables[slot] = evaluate.in(f)
 		return goOn
 	}
 }
@@ -203,7 +205,7 @@ func (c *compiler) loopOver(into ast.ForInto, sourceNode ast.Expression, bodyNod
 	}
 	slot, source, body := c.target(LoopVariable(into)), c.object(sourceNode), c.statement(bodyNode)
 	return func(f *Frame) jump {
-		for _, v := range f.enumerate(source(f), values) {
+		for _, v := range f.enumerate(source.in(f), values) {
 			f.Variables[slot] = v
 			if j := body(f); j == leaveLoop || f.failed {
 				break
@@ -227,9 +229,9 @@ func (c *compiler) choice(s *ast.SwitchStatement) statement {
 		}
 	}
 	return func(f *Frame) jump {
-		v, first := subject(f), otherwise
+		v, first := subject.in(f), otherwise
 		for n, test := range tests {
-			if test != nil && f.same(v, test(f)) {
+			if n != otherwise && f.same(v, test.in(f)) {
 				first = n
 				break
 			}

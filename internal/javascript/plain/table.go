@@ -12,8 +12,8 @@ import (
 
 // A Table is held as a list of each name and then its value. Of a name that is there twice, the last counts.
 
-func (c *compiler) table(e *ast.ObjectLiteral) expression {
-	var parts []operand
+func (c *compiler) table(e *ast.ObjectLiteral) evaluator {
+	var parts []expression
 	for _, property := range e.Value {
 		keyed, ok := property.(*ast.PropertyKeyed)
 		if !ok || keyed.Kind != ast.PropertyKindValue || keyed.Computed {
@@ -24,7 +24,7 @@ func (c *compiler) table(e *ast.ObjectLiteral) expression {
 		if !ok || strings.HasPrefix(name, "__") {
 			return c.refuse("an unusual property")
 		}
-		parts = append(append(parts, operand{constant: builtin.Text(name)}), operands(c.object, keyed.Value)...)
+		parts = append(parts, c.constant(builtin.Text(name)), c.object(keyed.Value))
 	}
 	return c.applyTo(newTable, parts)
 }
@@ -67,17 +67,17 @@ func (f *Frame) members(table value) []value {
 	return parts
 }
 
-func (c *compiler) property(e *ast.DotExpression) expression {
+func (c *compiler) property(e *ast.DotExpression) evaluator {
 	if c.isGlobal(e.Left, "Math") && e.Identifier.Name == "PI" {
-		return constant(builtin.Num(math.Pi))
+		return c.constant(builtin.Num(math.Pi)).in
 	}
 	object, name := c.object(e.Left), builtin.Text(e.Identifier.Name.String())
-	return func(f *Frame) value { return f.get(object(f), name) }
+	return func(f *Frame) value { return f.get(object.in(f), name) }
 }
 
-func (c *compiler) item(e *ast.BracketExpression) expression {
+func (c *compiler) item(e *ast.BracketExpression) evaluator {
 	object, key := c.object(e.Left), c.expression(e.Member)
-	return func(f *Frame) value { return f.get(object(f), key(f)) }
+	return func(f *Frame) value { return f.get(object.in(f), key.in(f)) }
 }
 
 // index gives the position that a key stands for in a list or a string, or -1.

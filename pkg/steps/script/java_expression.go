@@ -98,7 +98,7 @@ func javaKernel(p *trans.Planner, columns trans.Columns, source string, t row.Ty
 		select {
 		case env = <-idle:
 		default:
-			env = &javalib.Env{Context: p.Task().Context(), Run: &p.Call}
+			env = &javalib.Env{Context: p.Task().Context(), Run: &p.Call, Transient: true}
 		}
 		result := expression.Column(env, b, t, bad)
 		if err := env.Close(false); err != nil {
