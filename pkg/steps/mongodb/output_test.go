@@ -5,6 +5,10 @@ import (
 	"testing"
 
 	"github.com/gooseneck/gooseneck/internal/steptest"
+	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
+	"github.com/gooseneck/gooseneck/pkg/trans"
+	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
 // named and at give a field that keeps its name, and one that goes to a path.
@@ -132,4 +136,17 @@ func (s *server) testIndexes(t *testing.T) {
 	if left, err := s.orders.Indexes().ListSpecifications(t.Context()); err != nil || len(left) != 1 {
 		t.Errorf("the indexes are %v (%v)", left, err)
 	}
+}
+
+func (s *server) testMaxErrors(t *testing.T) {
+	s.fill(t, "")
+	env := run.NewEnv(variables.New())
+	env.Policy.Rejects = &run.Rejects{Limit: 2}
+	wiring := steptest.Wiring{
+		Step: "<type>MongoDbOutput</type>" + s.settings("write_retries=0", fields(at("", "j", "json_field=Y"))),
+		From: map[string]trans.Step{"Input": steptest.Source(steptest.Table("j\n{_id:1}\n{a\n{_id:2}\n{_id:2}\n{_id:3}").Batch())},
+	}
+	_, err := wiring.Run(env.Call(runlog.Discard()))
+	must(t, err)
+	s.holds(t, `{"_id":1},{"_id":2},{"_id":3}`)
 }

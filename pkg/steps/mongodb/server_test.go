@@ -119,6 +119,7 @@ func TestSteps(t *testing.T) {
 	t.Run("delete", s.testDelete)
 	t.Run("retries", s.testRetries)
 	t.Run("large documents", s.testLargeDocuments)
+	t.Run("-maxerrors", s.testMaxErrors)
 	t.Run("indexes", s.testIndexes)
 }
 

@@ -100,7 +100,7 @@ func (w *writer) run(t *engine.Task, in *trans.Input) error {
 			}
 		}
 		var bad row.Faults
-		for start := 0; start < b.Len && (bad == nil || t.ErrorHop != nil); start += step {
+		for start := 0; start < b.Len && (bad == nil || t.SurvivesBadRows()); start += step {
 			c := changes{writer: w, task: t, bad: &bad}
 			if err := c.gather(b, start, start+step); err != nil {
 				return err
@@ -148,7 +148,7 @@ type changes struct {
 // reject reports whether the step goes on to the next row.
 func (c *changes) reject(i int, field string, err error) bool {
 	c.bad.Add(i, field, err)
-	return c.task.ErrorHop != nil
+	return c.task.SurvivesBadRows()
 }
 
 func (c *changes) gather(b row.Batch, start, end int) error {
