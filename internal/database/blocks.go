@@ -9,6 +9,9 @@ import (
 
 // Blocks commits a step's work every so many rows, and knows how many are committed. It is for one goroutine.
 type Blocks struct {
+	// MayJoin lets [Blocks.Apply] commit several blocks at once. That holds more locks, if only for a moment.
+	MayJoin bool
+
 	conn            *Conn
 	size, open      int
 	good, committed int64
@@ -42,22 +45,6 @@ func (b *Blocks) Commit(ctx context.Context) error {
 		b.open, b.committed = 0, b.good
 	}
 	return err
-}
-
-// Exec is [Conn.Exec] within blocks: each call that succeeds counts as a row.
-func (b *Blocks) Exec(ctx context.Context, calls []Call, on OnRefusal) ([]Outcome, error) {
-	var all []Outcome
-	for len(all) < len(calls) {
-		if err := b.conn.Begin(ctx); err != nil {
-			return all, err
-		}
-		rest := calls[len(all):]
-		outcomes, err := b.conn.Exec(ctx, rest[:min(len(rest), b.Room())], on)
-		if all, err = b.tally(ctx, all, outcomes, err); err != nil {
-			return all, err
-		}
-	}
-	return all, nil
 }
 
 func succeeded(outcomes []Outcome) (n int) {

@@ -229,3 +229,17 @@ func (c *Conn) guarded(ctx context.Context, work func() error) error {
 	}
 	return err
 }
+
+func unlessRefusal(err error) error {
+	if IsRefusal(err) {
+		return nil
+	}
+	return err
+}
+
+func endSQL(commit bool) string {
+	if commit {
+		return "COMMIT"
+	}
+	return "ROLLBACK"
+}

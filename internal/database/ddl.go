@@ -47,7 +47,7 @@ func (c *Conn) columnSQL(ctx context.Context, column TableColumn, inKey bool) (s
 		sql += " CHARACTER SET utf8mb4"
 	case family == MySQL:
 		// Either type of connection may lead to either server.
-		found, err := c.catalogue(ctx, `SELECT collation_name FROM information_schema.collations
+		found, err := c.Texts(ctx, `SELECT collation_name FROM information_schema.collations
 			WHERE collation_name IN ('utf8mb4_nopad_bin', 'utf8mb4_0900_bin', 'utf8mb4_bin') ORDER BY collation_name = 'utf8mb4_bin'`)
 		if err != nil {
 			return "", err

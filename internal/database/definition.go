@@ -10,7 +10,6 @@ import (
 	"unicode"
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
-	"github.com/gooseneck/gooseneck/internal/password"
 	"github.com/gooseneck/gooseneck/internal/settings"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
@@ -52,8 +51,6 @@ type address struct {
 	options                              options
 }
 
-type dialer func(context.Context) (wire, error)
-
 // ErrNotDefined is matched by the error for a name that no connection has.
 var ErrNotDefined = errors.New("is not defined")
 
@@ -88,51 +85,6 @@ func StandIn(name string, cause error) *Definition {
 
 // IsStandIn reports whether d is from [StandIn], so that its dialect means nothing.
 func (d *Definition) IsStandIn() bool { return d.source == nil }
-
-// element reads the XML of a connection, and notes the first value that cannot be had.
-type element struct {
-	*settings.Node
-	call *run.Call
-	err  error
-}
-
-func (e *element) expand(text string) string {
-	if name, found := e.call.Vars.Unresolved(text); found && e.err == nil {
-		e.err = fmt.Errorf("the variable %s is not set", name)
-	}
-	text, err := e.call.Vars.Expand(text)
-	e.err = cmp.Or(e.err, err)
-	return text
-}
-
-func (e *element) raw(code string) string {
-	if list := e.Child("attributes"); list != nil {
-		for _, attribute := range list.Children {
-			if attribute.Value("code") == code {
-				return attribute.Value("attribute")
-			}
-		}
-	}
-	return ""
-}
-
-func (e *element) flag(code string) bool { return strings.EqualFold(e.raw(code), "Y") }
-
-// secret reads a password, which may be encrypted both before and after its variables are replaced.
-func (e *element) secret(text string) string {
-	text, err := password.Decode(text, e.call.Vars, e.call.Log.Secrets())
-	e.err = cmp.Or(e.err, err)
-	// A password may hold %% or $[ by chance, and a message must not show a part of it.
-	if name, found := e.call.Vars.Unresolved(text); found && text == "${"+name+"}" {
-		e.expand(text)
-	}
-	text, err = e.call.Vars.Expand(text)
-	e.err = cmp.Or(e.err, err)
-	text, err = password.Decode(text, e.call.Vars, e.call.Log.Secrets())
-	e.err = cmp.Or(e.err, err)
-	e.call.Log.Secrets().Add(text)
-	return text
-}
 
 // Define reads the XML of a connection. It connects to nothing.
 func Define(call *run.Call, node *settings.Node) (*Definition, error) {
@@ -258,4 +210,23 @@ func SetAttribute(connection *settings.Node, code, value string) {
 	list := connection.Ensure("attributes")
 	list.Children = slices.DeleteFunc(list.Children, func(old *settings.Node) bool { return old.Value("code") == code })
 	list.Add("attribute", "code", code, "attribute", value)
+}
+
+// Login gives what a database's own program needs to connect. The password is a secret.
+func (d *Definition) Login() (user, password, database string) { return d.user, d.password, d.database }
+
+// Place tells the database from all others, and holds no secret. Stored watermarks are found by it.
+func (d *Definition) Place() string {
+	if d.Dialect.Family == SQLite {
+		return "sqlite:" + d.database
+	}
+	return fmt.Sprintf("%s://%s:%s/%s", d.Dialect.Family, d.host, d.port, d.database)
+}
+
+// File gives the file of an SQLite database, and else the empty text.
+func (d *Definition) File() string {
+	if d.Dialect.Family != SQLite {
+		return ""
+	}
+	return d.database
 }

@@ -71,51 +71,53 @@ func (c *Conn) exec(ctx context.Context, calls []Call, on OnRefusal) ([]Outcome,
 			return nil, call.Statement.err
 		}
 	}
-	send, most := c.wire.exec, mostCalls
+	send := c.wire.exec
 	switch {
 	case c.Dialect.noSavepoints && c.inTransaction && on == Skip:
 		return nil, run.Unsupportedf("%s has no savepoints, so a refused row cannot be skipped", c.Dialect.Name)
-	case c.Dialect.errorsAbort && !c.inTransaction:
-		most = 1 // a round trip would be one transaction
-	case c.Dialect.errorsAbort && on == Skip:
-		send = c.execWithSavepoints
+	case !c.Dialect.errorsAbort || len(calls) == 1 && !c.inTransaction:
+	case !c.inTransaction: // a round trip would be one transaction
+		send = c.execBetween("BEGIN", "COMMIT", "ROLLBACK")
+	case on == Skip:
+		send = c.execBetween(savepoint, releaseSavepoint, undoToSavepoint)
 	}
 	outcomes := make([]Outcome, len(calls))
-	for start, window := 0, most; start < len(calls); {
+	for start, window := 0, mostCalls; start < len(calls); {
 		end := min(start+window, len(calls))
 		done, err := send(ctx, calls[start:end], outcomes[start:end])
 		start += done
 		switch {
 		case err == nil:
-			window = min(2*window, most)
+			window = min(2*window, mostCalls)
 		case on == Stop || !IsRefusal(err) || start == end:
 			return outcomes[:start], &CallError{min(start, end-1), err}
 		default:
 			// What followed the refused call was sent in vain, so send less while refusals are frequent.
-			outcomes[start], window = Outcome{Err: err}, min(2*done+1, most)
+			outcomes[start], window = Outcome{Err: err}, min(2*done+1, mostCalls)
 			start++
 		}
 	}
 	return outcomes, nil
 }
 
-// execWithSavepoints is wire.exec with each call under a savepoint, to which it goes back after a refusal.
-func (c *Conn) execWithSavepoints(ctx context.Context, calls []Call, outcomes []Outcome) (int, error) {
-	set, release := Call{Statement: c.Prepare(savepoint, nil)}, Call{Statement: c.Prepare(releaseSavepoint, nil)}
-	all := make([]Call, 0, 3*len(calls))
-	for _, call := range calls {
-		all = append(all, set, call, release)
-	}
-	results := make([]Outcome, len(all))
-	done, err := c.wire.exec(ctx, all, results)
-	for n := range done / 3 {
-		outcomes[n] = results[3*n+1]
-	}
-	if !IsRefusal(err) {
+// execBetween gives wire.exec with each call between two statements. It runs undo after a refusal.
+func (c *Conn) execBetween(before, after, undo string) func(context.Context, []Call, []Outcome) (int, error) {
+	first, last := Call{Statement: c.Prepare(before, nil)}, Call{Statement: c.Prepare(after, nil)}
+	return func(ctx context.Context, calls []Call, outcomes []Outcome) (int, error) {
+		all := make([]Call, 0, 3*len(calls))
+		for _, call := range calls {
+			all = append(all, first, call, last)
+		}
+		results := make([]Outcome, len(all))
+		done, err := c.wire.exec(ctx, all, results)
+		for n := range done / 3 {
+			outcomes[n] = results[3*n+1]
+		}
+		if IsRefusal(err) {
+			if _, lost := c.wire.script(ctx, undo); lost != nil {
+				err = fatal(err)
+			}
+		}
 		return done / 3, err
 	}
-	if _, lost := c.wire.script(ctx, undoToSavepoint); lost != nil {
-		err = fatal(err)
-	}
-	return done / 3, err
 }

@@ -166,7 +166,7 @@ func (c *Conn) AddLengths(ctx context.Context, table string, columns []string, f
 	if c.Dialect.Family != MySQL {
 		return nil
 	}
-	shown, err := c.catalogue(ctx, "SHOW COLUMNS FROM "+table)
+	shown, err := c.Texts(ctx, "SHOW COLUMNS FROM "+table)
 	for n, name := range columns {
 		for _, column := range shown {
 			if _, size, isChar := strings.Cut(column[1], "char("); isChar && strings.EqualFold(column[0], c.Dialect.stored(name)) {

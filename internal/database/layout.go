@@ -62,7 +62,7 @@ func (d *Dialect) RefuseLayouts() error {
 }
 
 func (c *Conn) ask(ctx context.Context, query string, o Object) ([][]string, error) {
-	return c.catalogue(ctx, fmt.Sprintf(query, c.Dialect.Literal(o.Schema), c.Dialect.Literal(o.Name)))
+	return c.Texts(ctx, fmt.Sprintf(query, c.Dialect.Literal(o.Schema), c.Dialect.Literal(o.Name)))
 }
 
 // FindTables gives the tables and views that have a name in any case, the one that is spelt so first.
@@ -122,7 +122,7 @@ func (c *Conn) QueryColumns(ctx context.Context, query string) ([]TableColumn, e
 			var name [][]string
 			oid, _, _ := strings.Cut(declared, ",")
 			sql := "SELECT CASE typnamespace WHEN 11 THEN format_type(" + declared + ") ELSE 'text' END FROM pg_type WHERE oid = " + oid
-			if name, err = c.catalogue(ctx, sql); len(name) > 0 {
+			if name, err = c.Texts(ctx, sql); len(name) > 0 {
 				declared = name[0][0]
 			}
 		}
@@ -158,7 +158,7 @@ func (c *Conn) OpenTransactions(ctx context.Context) (names []string, err error)
 	if query == "" {
 		return nil, nil
 	}
-	rows, err := c.catalogue(ctx, query)
+	rows, err := c.Texts(ctx, query)
 	for _, r := range rows {
 		if c.Dialect.Family != MySQL {
 			names = append(names, r[0])

@@ -193,23 +193,3 @@ func (l *Loader) insertEach(ctx context.Context, parts []Load) (skipped row.Faul
 	}
 	return skipped, nil
 }
-
-// catalogue runs a query of our own, and gives its rows as texts, with the empty one for null.
-func (c *Conn) catalogue(ctx context.Context, sql string, args ...string) ([][]string, error) {
-	fields, params := make(row.Fields, len(args)), Once()
-	for n, arg := range args {
-		fields[n] = row.NewField("", row.String)
-		params.Columns = append(params.Columns, row.Repeat(row.String, row.Text(arg), 1))
-	}
-	result, err := c.Prepare(sql, fields).All(ctx, params, Reading{})
-	rows := make([][]string, result.Rows.Len)
-	for i := range rows {
-		rows[i] = make([]string, len(result.Fields))
-		for n, v := range result.Rows.Columns {
-			if !v.IsNull(i) {
-				rows[i][n] = string(row.AppendPlain(nil, v, i))
-			}
-		}
-	}
-	return rows, err
-}

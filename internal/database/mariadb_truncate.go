@@ -41,7 +41,7 @@ func mariadbEmptying(ctx context.Context, l *Loader, schema, name string, blockS
 	if t == nil {
 		return nil, err
 	}
-	beyond, err := l.conn.catalogue(ctx, fmt.Sprintf("SELECT 1 FROM %s LIMIT 1 OFFSET %d", l.table, max(fewRows, blockSize)))
+	beyond, err := l.conn.Texts(ctx, fmt.Sprintf("SELECT 1 FROM %s LIMIT 1 OFFSET %d", l.table, max(fewRows, blockSize)))
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func mariadbEmptying(ctx context.Context, l *Loader, schema, name string, blockS
 // readMariaDBTable gives nil for a table that has no rows to keep, or that TRUNCATE will refuse.
 func readMariaDBTable(ctx context.Context, l *Loader, schema, name string) (*mariadbTable, error) {
 	c := l.conn
-	if rows, err := c.catalogue(ctx, "SELECT 1 FROM "+l.table+" LIMIT 1"); len(rows) == 0 {
+	if rows, err := c.Texts(ctx, "SELECT 1 FROM "+l.table+" LIMIT 1"); len(rows) == 0 {
 		return nil, err
 	}
 	tables, err := c.findNamed(ctx, schema, name)

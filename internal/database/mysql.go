@@ -92,7 +92,7 @@ func configureMySQL(d *Definition) (dialer, error) {
 	if o.flag("jdbcCompliantTruncation") != "false" {
 		setUp += "; SET sql_mode = TRIM(BOTH ',' FROM CONCAT(@@sql_mode, ',STRICT_TRANS_TABLES'))"
 	}
-	return func(ctx context.Context) (wire, error) { return w.dial(ctx, d, setUp) }, err
+	return dialer(func(ctx context.Context) (wire, error) { return w.dial(ctx, d, setUp) }).within(config.Timeout), err
 }
 
 func mysqlTLS(d *Definition, config *mysql.Config) error {

@@ -18,11 +18,11 @@ import (
 // single insert only in strict mode.
 func mysqlBulk(ctx context.Context, l *Loader) (*bulkPath, error) {
 	c := l.conn
-	table, err := c.catalogue(ctx, "SHOW CREATE TABLE "+l.table)
+	table, err := c.Texts(ctx, "SHOW CREATE TABLE "+l.table)
 	if err != nil || len(table) != 1 || len(table[0]) != 2 {
 		return nil, err
 	}
-	mode, err := c.catalogue(ctx, "SELECT @@sql_mode, @@local_infile")
+	mode, err := c.Texts(ctx, "SELECT @@sql_mode, @@local_infile")
 	if err != nil {
 		return nil, err
 	}

@@ -32,8 +32,6 @@ func (w mysqlWire) dial(ctx context.Context, d *Definition, setUp string) (_ wir
 	if w.connector, err = mysql.NewConnector(w.config); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, w.config.Timeout)
-	defer cancel()
 	if w.sqlWire, err = openSQL(ctx, d, sql.OpenDB(w.connector), sqlDriver{column: w.column, probes: mysqlProbes, refuses: mysqlRefuses}); err != nil {
 		return nil, err
 	}

@@ -64,13 +64,6 @@ func (s *Statement) Narrow(ctx context.Context, fields row.Fields, unused []bool
 	return narrowed, nil
 }
 
-func unlessRefusal(err error) error {
-	if IsRefusal(err) {
-		return nil
-	}
-	return err
-}
-
 func narrowSQL(query string, columns []column, unused []bool, tests []row.Comparison) (sql string, numbered bool) {
 	var names, selected, conditions, unreadable, mentions []string
 	for n, c := range columns {

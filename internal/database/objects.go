@@ -11,7 +11,7 @@ type Object struct {
 
 // Objects lists what the database holds, by schema and name.
 func (c *Conn) Objects(ctx context.Context) ([]Object, error) {
-	rows, err := c.catalogue(ctx, c.Dialect.objects)
+	rows, err := c.Texts(ctx, c.Dialect.objects)
 	objects := make([]Object, len(rows))
 	for n, r := range rows {
 		objects[n] = Object{r[0], r[1], r[2]}

@@ -75,6 +75,3 @@ func (o options) refusal() error {
 	}
 	return run.Unsupportedf("the option %s=%s is not supported", o[key].name, o[key].value)
 }
-
-// connectTimeout is how long a server has to answer, unless an option says otherwise.
-const connectTimeout = 30 * time.Second

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gooseneck/gooseneck/internal/arith"
@@ -180,4 +181,9 @@ func appendOffset(dst []byte, seconds int) []byte {
 		dst = appendPair(append(dst, ':'), seconds%60)
 	}
 	return dst
+}
+
+// Storable replaces what a database refuses in a text, for one that may quote any bytes.
+func Storable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
 }

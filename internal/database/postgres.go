@@ -93,11 +93,7 @@ func configurePostgres(d *Definition, usualPort string) (dialer, error) {
 	for _, values := range []map[string]string{s.keywords, s.parameters} {
 		maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
 	}
-	return func(ctx context.Context) (wire, error) {
-		ctx, cancel := context.WithTimeout(ctx, timeout)
-		defer cancel()
-		return dialPostgres(ctx, s, d.password)
-	}, err
+	return dialer(func(ctx context.Context) (wire, error) { return dialPostgres(ctx, s, d.password) }).within(timeout), err
 }
 
 func postgresTLSMode(d *Definition) (string, error) {

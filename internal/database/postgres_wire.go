@@ -348,13 +348,6 @@ func (w *postgresWire) end(ctx context.Context, commit bool) error {
 	return err
 }
 
-func endSQL(commit bool) string {
-	if commit {
-		return "COMMIT"
-	}
-	return "ROLLBACK"
-}
-
 func (w *postgresWire) reset(ctx context.Context) error {
 	clear(w.prepared)
 	_, err := w.script(ctx, "DISCARD ALL")

@@ -3,6 +3,8 @@ package database
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
@@ -66,4 +68,23 @@ func (s *Script) Run(ctx context.Context, params row.Batch) (counts Counts, err 
 		counts.add(s.conn.Dialect.Verb(statement.text), rows)
 	}
 	return counts, nil
+}
+
+// Call gives the script as a call with row i of params, if it is one change of rows, and the session can send many such
+// at once.
+func (s *Script) Call(params row.Batch, i int) (Call, bool) {
+	d := s.conn.Dialect
+	if len(s.statements) != 1 || d.noSavepoints || !slices.Contains([]Family{Postgres, MySQL, SQLite}, d.Family) {
+		return Call{}, false
+	}
+	one := s.statements[0]
+	// A text that leaves a quote or a comment open would take in the statements after it.
+	isClosed := len(d.cut(one.text+"\n;", ';')) == 2 && !(d.backslashes && strings.Contains(one.text, `\`))
+	return Call{one, params.Columns, i}, isClosed && one.err == nil && slices.Contains([]string{"INSERT", "UPDATE", "DELETE"}, d.Verb(one.text))
+}
+
+// Counts gives those of the call's outcome.
+func (c Call) Counts(outcome Outcome) (counts Counts) {
+	counts.add(c.Statement.conn.Dialect.Verb(c.Statement.text), outcome.Rows)
+	return counts
 }

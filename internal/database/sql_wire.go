@@ -40,13 +40,11 @@ type sqlWire struct {
 
 // dialer gives the way to a session, which has to be open and set up within the timeout.
 func (own sqlDriver) dialer(d *Definition, timeout time.Duration, open func() (*sql.DB, error), setUp ...string) dialer {
-	return func(ctx context.Context) (wire, error) {
+	return dialer(func(ctx context.Context) (wire, error) {
 		db, err := open()
 		if err != nil {
 			return nil, err
 		}
-		ctx, cancel := context.WithTimeout(ctx, timeout)
-		defer cancel()
 		w, err := openSQL(ctx, d, db, own)
 		if err != nil {
 			return nil, err
@@ -58,7 +56,7 @@ func (own sqlDriver) dialer(d *Definition, timeout time.Duration, open func() (*
 			}
 		}
 		return w, nil
-	}
+	}).within(timeout)
 }
 
 func openSQL(ctx context.Context, d *Definition, db *sql.DB, own sqlDriver) (*sqlWire, error) {
@@ -308,4 +306,16 @@ func (w *sqlWire) close() {
 	w.forget()
 	w.conn.Close()
 	w.db.Close()
+}
+
+func typedNull(sent row.Type) any {
+	switch sent {
+	case row.Binary:
+		return []byte(nil)
+	case row.Integer:
+		return sql.NullInt64{}
+	case row.Number:
+		return sql.NullFloat64{}
+	}
+	return sql.NullString{}
 }

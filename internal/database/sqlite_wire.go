@@ -241,7 +241,25 @@ func (w *sqliteWire) each(ctx context.Context, calls []Call, use func(n int, stm
 	return len(calls), nil
 }
 
+// exec gives calls that would each commit by themselves one commit, unless any fails. A commit costs a hundred changes.
 func (w *sqliteWire) exec(ctx context.Context, calls []Call, outcomes []Outcome) (int, error) {
+	if len(calls) == 1 || lib.Xsqlite3_get_autocommit(w.tls, w.db) == 0 {
+		return w.execEach(ctx, calls, outcomes)
+	}
+	if err := w.begin(ctx); err != nil {
+		return 0, err
+	}
+	if _, err := w.execEach(ctx, calls, outcomes); err == nil && w.end(ctx, true) == nil {
+		return len(calls), nil
+	}
+	_ = w.end(context.WithoutCancel(ctx), false) // the failure may have rolled back already
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.execEach(ctx, calls, outcomes)
+}
+
+func (w *sqliteWire) execEach(ctx context.Context, calls []Call, outcomes []Outcome) (int, error) {
 	return w.each(ctx, calls, func(n int, stmt uintptr) (err error) {
 		if outcomes[n].Rows, err = w.finish(ctx, stmt); calls[n].Statement.returnsKey {
 			outcomes[n].Key = row.Int(lib.Xsqlite3_last_insert_rowid(w.tls, w.db))

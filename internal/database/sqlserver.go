@@ -118,18 +118,6 @@ func sqlServerProbes(query string) []string {
 	return []string{"EXEC sp_executesql N" + sqlString("SET FMTONLY ON; "+query)}
 }
 
-func typedNull(sent row.Type) any {
-	switch sent {
-	case row.Binary:
-		return []byte(nil)
-	case row.Integer:
-		return sql.NullInt64{}
-	case row.Number:
-		return sql.NullFloat64{}
-	}
-	return sql.NullString{}
-}
-
 func sqlServerArgument(p *param, v *row.Vector, i int) (any, error) {
 	switch p.sent {
 	case row.Date:
@@ -191,7 +179,7 @@ const bulkTargets = `SELECT c.name, TYPE_NAME(c.system_type_id) FROM sys.columns
 // sqlServerBulk uses bulk copy where the driver converts nothing, and else statements of many rows.
 func sqlServerBulk(ctx context.Context, l *Loader) (*bulkPath, error) {
 	c := l.conn
-	targets, err := c.catalogue(ctx, bulkTargets, l.table)
+	targets, err := c.Texts(ctx, bulkTargets, l.table)
 	if err != nil || len(targets) == 0 || l.on == Skip {
 		return nil, err
 	}

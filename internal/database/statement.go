@@ -204,3 +204,23 @@ func (c *Conn) ColumnExists(ctx context.Context, table, column string) (bool, er
 	}
 	return fields.Index(c.Dialect.stored(c.Quote(column))) >= 0, err
 }
+
+// Texts runs a query whose result is small, and gives its rows as texts, with the empty one for null.
+func (c *Conn) Texts(ctx context.Context, sql string, args ...string) ([][]string, error) {
+	fields, params := make(row.Fields, len(args)), Once()
+	for n, arg := range args {
+		fields[n] = row.NewField("", row.String)
+		params.Columns = append(params.Columns, row.Repeat(row.String, row.Text(arg), 1))
+	}
+	result, err := c.Prepare(sql, fields).All(ctx, params, Reading{})
+	rows := make([][]string, result.Rows.Len)
+	for i := range rows {
+		rows[i] = make([]string, len(result.Fields))
+		for n, v := range result.Rows.Columns {
+			if !v.IsNull(i) {
+				rows[i][n] = string(row.AppendPlain(nil, v, i))
+			}
+		}
+	}
+	return rows, err
+}

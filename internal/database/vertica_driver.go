@@ -19,34 +19,15 @@ var silenceVertica = sync.OnceFunc(func() { logger.SetLogLevel(logger.NONE) })
 
 func (verticaConnector) Driver() driver.Driver { return &vertigo.Driver{} }
 
-func (address verticaConnector) Connect(ctx context.Context) (driver.Conn, error) {
+func (address verticaConnector) Connect(context.Context) (driver.Conn, error) {
 	silenceVertica()
-	type opened struct {
-		conn driver.Conn
-		err  error
+	opened, err := address.Driver().Open(string(address))
+	if err != nil {
+		return nil, err
+	} else if conn, ok := opened.(transactingConn); ok {
+		return verticaConn{conn}, nil
 	}
-	done := make(chan opened)
-	go func() { // since the driver takes no context
-		conn, err := address.Driver().Open(string(address))
-		select {
-		case done <- opened{conn, err}:
-		case <-ctx.Done():
-			if err == nil {
-				conn.Close()
-			}
-		}
-	}()
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case o := <-done:
-		if o.err != nil {
-			return nil, o.err
-		} else if conn, ok := o.conn.(transactingConn); ok {
-			return verticaConn{conn}, nil
-		}
-		return nil, errOtherDriver
-	}
+	return nil, errOtherDriver
 }
 
 type transactingConn interface {

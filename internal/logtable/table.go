@@ -209,6 +209,5 @@ func (t *table) logText(log, status string) row.Value {
 	if status != "" {
 		log += "\n" + strings.ToUpper(status) + "\n"
 	}
-	// A message may quote bytes that a database refuses as text.
-	return row.Text(strings.ToValidUTF8(strings.ReplaceAll(log, "\x00", "\uFFFD"), "\uFFFD"))
+	return row.Text(database.Storable(log))
 }

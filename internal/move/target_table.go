@@ -167,7 +167,7 @@ func (t *tableTarget) planColumns(from *source, links []link) error {
 		}
 		// A decimal of unknown size is kept as text where the database would give it one.
 		if sized := dialect.ParseType(dialect.SpellType(c.holds)); c.holds.Declared == "" && c.holds.Kind == database.KindDecimal &&
-			(sized.Size != c.holds.Size || dialect.Family == "sqlite" && c.typed().Type == row.BigNumber) {
+			(sized.Size != c.holds.Size || dialect.Family == database.SQLite && c.typed().Type == row.BigNumber) {
 			c.holds = textType
 		}
 		t.table.Columns = append(t.table.Columns, database.TableColumn{Name: c.Name, SQLType: c.holds})

@@ -72,8 +72,7 @@ func (t *table) add(records []record) error {
 	var values [len(columns)]row.Value
 	for _, r := range records {
 		for n, text := range r {
-			// A database takes neither of these, and they may be just what was wrong with the row.
-			values[n] = row.TextOrNull(strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD"))
+			values[n] = row.TextOrNull(database.Storable(text))
 		}
 		rows.Append(values[:]...)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gooseneck/gooseneck/internal/settings"
 	"github.com/gooseneck/gooseneck/internal/suggest"
 )
 
@@ -188,14 +189,15 @@ func toggle(into *bool) func(string) error {
 	}
 }
 
+// truth also knows PostgreSQL's words.
 func truth(text string) (value, known bool) {
 	switch strings.ToLower(text) {
-	case "1", "t", "true", "y", "yes", "on":
+	case "t", "on":
 		return true, true
-	case "0", "f", "false", "n", "no", "off":
+	case "f", "off":
 		return false, true
 	}
-	return false, false
+	return settings.YesOrNo(text)
 }
 
 func number(into *int, least, most int) func(string) error {

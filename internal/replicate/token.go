@@ -100,7 +100,7 @@ func scan(script string, dialect *database.Dialect) (ts tokens, err error) {
 			end = max(end, i+1)
 			line, gap, i = line+strings.Count(script[i:end], "\n"), true, end
 			continue
-		case c == '[' && dialect.Family == "postgres" && isSubscript(last, gap):
+		case c == '[' && dialect.Family == database.Postgres && isSubscript(last, gap):
 			end = i + 1
 		case c == '[' || c == '"' || c == '`':
 			length, closed := quotedLength(script[i:])

@@ -151,6 +151,9 @@ func (s *Session) SharesTable(name string) bool {
 	return false
 }
 
+// HasToItself reports whether neither another step nor another copy of this one may use a table.
+func (s *Session) HasToItself(name string) bool { return s.planner.Copies == 1 && !s.SharesTable(name) }
+
 // Reach reports whether planning may now ask the database: it may not in a check, or after an error. Before it says
 // yes, it connects, and has the transformation's run-once scripts run, since those may make the tables.
 func (s *Session) Reach() bool {

@@ -99,25 +99,23 @@ func (e *MSSQLBulkLoad) Run(ctx context.Context, t *job.Turn) (bool, error) {
 	})
 }
 
-// mssqlString spells a text. The server itself reads \t and the like in a terminator.
-func mssqlString(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
-
 func (e *MSSQLBulkLoad) statement(db *database.Definition, table, file string) string {
+	literal := db.Dialect.Literal // the server itself reads \t and the like in a terminator
 	number := func(name string, n int) string { return when(n > 0, name+" = "+strconv.Itoa(n)) }
 	codePage := e.CodePage
 	if strings.EqualFold(codePage, "Specific") {
 		codePage = e.Specific
 	}
 	options := []string{
-		"DATAFILETYPE = " + mssqlString(e.FileType), when(e.isText(), "FIELDTERMINATOR = "+mssqlString(e.Separator)),
-		clause("ROWTERMINATOR = ", e.LineEnd, mssqlString), number("FIRSTROW", e.FirstRow), number("LASTROW", e.LastRow),
-		clause("CODEPAGE = ", codePage, mssqlString), clause("FORMATFILE = ", e.FormatFile, mssqlString),
+		"DATAFILETYPE = " + literal(e.FileType), when(e.isText(), "FIELDTERMINATOR = "+literal(e.Separator)),
+		clause("ROWTERMINATOR = ", e.LineEnd, literal), number("FIRSTROW", e.FirstRow), number("LASTROW", e.LastRow),
+		clause("CODEPAGE = ", codePage, literal), clause("FORMATFILE = ", e.FormatFile, literal),
 		when(e.FireTriggers, "FIRE_TRIGGERS"), when(e.KeepNulls, "KEEPNULLS"), when(e.KeepIdentity, "KEEPIDENTITY"),
 		when(e.Constraints, "CHECK_CONSTRAINTS"), when(e.LockTable, "TABLOCK"),
 		when(strings.TrimSpace(e.SortedBy) != "", "ORDER ("+columnList(db, e.SortedBy)+" "+strings.ToUpper(e.Direction)+")"),
-		clause("ERRORFILE = ", e.ErrorFile, mssqlString), number("MAXERRORS", e.MaxErrors),
+		clause("ERRORFILE = ", e.ErrorFile, literal), number("MAXERRORS", e.MaxErrors),
 		number("BATCHSIZE", e.BatchSize), number("ROWS_PER_BATCH", e.RowsPerBatch),
 	}
 	options = slices.DeleteFunc(options, func(option string) bool { return option == "" })
-	return "BULK INSERT " + table + " FROM " + mssqlString(file) + " WITH (" + strings.Join(options, ", ") + ")"
+	return "BULK INSERT " + table + " FROM " + literal(file) + " WITH (" + strings.Join(options, ", ") + ")"
 }

@@ -69,7 +69,7 @@ func (s *CombinationLookup) Plan(p *trans.Planner) (engine.Operator, error) {
 	return func(t *engine.Task) error {
 		cache := newKeyCache(p.Rules, combination.Fields(), t.Memory(), s.CacheSize)
 		defer cache.close()
-		return inBlocks(t, db.Conn, s.Commit, func(blocks *database.Blocks) error {
+		return inBlocks(t, db, s.Table, s.Commit, func(blocks *database.Blocks) error {
 			c.task, c.blocks, cache.ask = t, blocks, c.findOrInsert
 			return in.Each(func(b row.Batch) error {
 				m, err := cache.find(combination.In(b))

@@ -26,10 +26,10 @@ func init() { trans.Register[Delete]("Delete", "Delete") }
 
 // Plan implements [trans.Step].
 func (s *Delete) Plan(p *trans.Planner) (engine.Operator, error) {
-	w := newKeyedWriter(p, s.Connection, s.Schema, s.Commit, "DEL001")
+	w := newKeyedWriter(p, s.Connection, s.Schema, s.Table, s.Commit, "DEL001")
 	for _, key := range s.Keys {
 		w.keys.addSetting(p, keySetting(key))
 	}
 	w.keys.require(p, s.Table != "")
-	return w.operator(always(doDelete, s.Table)), nil
+	return w.operator(w.always(doDelete)), nil
 }

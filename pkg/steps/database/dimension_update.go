@@ -70,7 +70,7 @@ func (d *dimension) planUpdates(p *trans.Planner) engine.Operator {
 	u.planPeriods(p)
 	return func(t *engine.Task) error {
 		var pace rounds
-		return inBlocks(t, d.db.Conn, d.Commit, func(blocks *database.Blocks) error {
+		return inBlocks(t, d.db, d.Table, d.Commit, func(blocks *database.Blocks) error {
 			u.task, u.blocks = t, blocks
 			return d.each(func(b row.Batch) error {
 				if u.finder == nil {

@@ -9,6 +9,11 @@ import (
 
 // askEachRow gives the operator that sends each row on with the values that ask gives for it. A refusal rejects the row.
 func askEachRow(p *trans.Planner, added row.Fields, ask func(t *engine.Task, one row.Batch) ([]row.Value, error)) engine.Operator {
+	return askAhead(p, added, func(t *engine.Task, b row.Batch, i int) ([]row.Value, error) { return ask(t, b.Slice(i, i+1)) })
+}
+
+// askAhead is [askEachRow] for an ask that may look at the rows after row i.
+func askAhead(p *trans.Planner, added row.Fields, ask func(t *engine.Task, b row.Batch, i int) ([]row.Value, error)) engine.Operator {
 	in := p.Input()
 	p.Output(in.Fields().With(added...))
 	p.KeepsOrder()
@@ -17,7 +22,7 @@ func askEachRow(p *trans.Planner, added row.Fields, ask func(t *engine.Task, one
 		return in.Each(func(b row.Batch) error {
 			out.Begin(b)
 			for i := range b.Len {
-				values, err := ask(t, b.Slice(i, i+1))
+				values, err := ask(t, b, i)
 				if err == nil {
 					out.Add(i, values...)
 				} else if database.IsRefusal(err) {

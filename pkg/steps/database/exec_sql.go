@@ -34,30 +34,6 @@ type ExecSQL struct {
 
 func init() { trans.Register[ExecSQL]("ExecSQL", "Execute SQL script") }
 
-// countNames names the fields for the counts of a script, in Kettle's order. One that is empty is left out.
-type countNames struct{ updated, inserted, deleted, read string }
-
-func (names countNames) fields() (fields row.Fields) {
-	for _, name := range []string{names.updated, names.inserted, names.deleted, names.read} {
-		if name != "" {
-			f := row.NewField(name, row.Integer)
-			f.Length, f.Precision, f.Mask = 10, 0, new(row.Rules).DefaultMask(row.Integer)
-			fields = append(fields, f)
-		}
-	}
-	return fields
-}
-
-func (names countNames) values(c database.Counts) (values []row.Value) {
-	counts := []int64{c.Updated, c.Inserted, c.Deleted, c.Read}
-	for n, name := range []string{names.updated, names.inserted, names.deleted, names.read} {
-		if name != "" {
-			values = append(values, row.Int(counts[n]))
-		}
-	}
-	return values
-}
-
 func (s *ExecSQL) open(p *trans.Planner) {
 	if s.db != nil {
 		return
@@ -93,19 +69,21 @@ func (s *ExecSQL) Plan(p *trans.Planner) (engine.Operator, error) {
 	for _, a := range s.Arguments {
 		arguments = append(arguments, p.Input().Column(a.Name))
 	}
-	bound := s.db.PrepareScript(s.SQL, s.Whole, arguments.Fields())
-	scriptFor := func(row.Batch) *database.Script { return bound }
-	if !s.Bind {
-		scriptFor = s.pasting(p, arguments)
+	r := &scriptRunner{db: s.db, on: s.db.OnRefusal(), arguments: arguments}
+	if s.Bind {
+		bound := s.db.PrepareScript(s.SQL, s.Whole, arguments.Fields())
+		r.scriptFor = func(row.Batch, int) *database.Script { return bound }
+	} else {
+		r.scriptFor = s.pasting(p, arguments)
 	}
-	return askEachRow(p, names.fields(), func(t *engine.Task, one row.Batch) ([]row.Value, error) {
-		counts, err := scriptFor(one).Run(t.Context(), arguments.In(one))
+	return askAhead(p, names.fields(), func(t *engine.Task, b row.Batch, i int) ([]row.Value, error) {
+		counts, err := r.run(t.Context(), b, i)
 		return names.values(counts), err
 	}), nil
 }
 
 // pasting replaces every question mark, even one in quotes, by the text of an argument.
-func (s *ExecSQL) pasting(p *trans.Planner, arguments trans.Columns) func(one row.Batch) *database.Script {
+func (s *ExecSQL) pasting(p *trans.Planner, arguments trans.Columns) func(b row.Batch, i int) *database.Script {
 	parts := strings.Split(s.SQL, "?")
 	if len(parts)-1 > len(arguments) {
 		p.Failf("the SQL has %d ? marks, and %d fields are named for them", len(parts)-1, len(arguments))
@@ -114,8 +92,8 @@ func (s *ExecSQL) pasting(p *trans.Planner, arguments trans.Columns) func(one ro
 	for n, a := range arguments {
 		texts[n] = p.FirstText(a)
 	}
-	return func(one row.Batch) *database.Script {
-		sql := []byte(parts[0])
+	return func(b row.Batch, i int) *database.Script {
+		sql, one := []byte(parts[0]), b.Slice(i, i+1)
 		for n, part := range parts[1:] {
 			if s.Quote && arguments[n].Type == row.String {
 				sql = s.db.Dialect.AppendString(sql, texts[n](one))

@@ -32,7 +32,7 @@ func init() { trans.Register[InsertUpdate]("InsertUpdate", "Insert / update") }
 
 // Plan implements [trans.Step].
 func (s *InsertUpdate) Plan(p *trans.Planner) (engine.Operator, error) {
-	w := newKeyedWriter(p, s.Connection, s.Schema, s.Commit, "ISU001")
+	w := newKeyedWriter(p, s.Connection, s.Schema, s.Table, s.Commit, "ISU001")
 	w.looksUp, w.insertsMissing = true, true
 	for _, key := range s.Keys {
 		w.keys.addSetting(p, keySetting(key))
@@ -44,6 +44,6 @@ func (s *InsertUpdate) Plan(p *trans.Planner) (engine.Operator, error) {
 	if len(s.Values) == 0 {
 		p.Failf("it has no columns to write")
 	}
-	w.planTarget(p, s.Table)
-	return w.operator(always(doUpdate, s.Table)), nil
+	w.planTarget(p)
+	return w.operator(w.always(doUpdate)), nil
 }

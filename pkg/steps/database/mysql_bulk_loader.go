@@ -41,7 +41,7 @@ func (s *MySQLBulkLoader) Plan(p *trans.Planner) (engine.Operator, error) {
 		duplicates = database.IgnoreDuplicates
 	}
 	db := dbstep.OpenToWrite(p, s.Connection)
-	w := newBulkWriter(p, db, db.Table(s.Schema, s.Table), duplicates)
+	w := newBulkWriter(p, db, s.Schema, s.Table, duplicates)
 	w.commit = s.Commit
 	for _, f := range s.Fields {
 		w.addBulkColumn(f.Column, f.Field, f.Format == "DATE")

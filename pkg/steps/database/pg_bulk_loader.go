@@ -1,14 +1,11 @@
 package database
 
 import (
-	"cmp"
-	"context"
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/database"
 	"github.com/gooseneck/gooseneck/internal/database/dbstep"
 	"github.com/gooseneck/gooseneck/pkg/engine"
-	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
@@ -37,7 +34,7 @@ func init() { trans.Register[PGBulkLoader]("PGBulkLoader", "PostgreSQL bulk load
 // Plan implements [trans.Step].
 func (s *PGBulkLoader) Plan(p *trans.Planner) (engine.Operator, error) {
 	db := dbstep.OpenToWriteIn(p, s.Connection, s.Database)
-	w := newBulkWriter(p, db, db.Table(s.Schema, s.Table), database.RefuseDuplicates)
+	w := newBulkWriter(p, db, s.Schema, s.Table, database.RefuseDuplicates)
 	for _, f := range s.Fields {
 		w.addBulkColumn(f.Column, f.Field, f.Date == "DATE")
 	}
@@ -49,22 +46,4 @@ func (s *PGBulkLoader) Plan(p *trans.Planner) (engine.Operator, error) {
 		w.planTruncate(p, s.Schema, s.Table)
 	}
 	return w.load, nil
-}
-
-func newBulkWriter(p *trans.Planner, db *dbstep.Session, table string, duplicates database.Duplicates) *tableWriter {
-	p.KeepsOrder()
-	w := &tableWriter{db: db, in: p.Input(), table: table, rejects: p.Env.Policy.Rejects != nil}
-	w.on = database.OnRefusal(w.rejects) // Kettle gives a bulk loader no error hop
-	w.newLoader = func(ctx context.Context) (*database.Loader, error) {
-		return db.NewBulkLoader(ctx, table, w.written.columns, w.written.fields.Fields(), duplicates, w.on)
-	}
-	return w
-}
-
-func (w *tableWriter) addBulkColumn(name, field string, dayOnly bool) {
-	column := w.in.Column(cmp.Or(field, name))
-	if dayOnly && column.Type.IsTime() {
-		column.Type, column.Precision = row.Date, 1 // which is Kettle's mark of a date with no time
-	}
-	w.written.add(name, column)
 }

@@ -84,3 +84,24 @@ func TestSQLFileOutput(t *testing.T) {
 		}),
 	)
 }
+
+// Statements that travel together still commit, and fail, each by itself.
+func TestScriptsOfManyRows(t *testing.T) {
+	const insert = "execute_each_row=Y|insert_field=n|sql=INSERT INTO t VALUES "
+	arguments := "<arguments>" + steptest.Items("argument", "name=s") + "</arguments>"
+	dbtest.Each(t, func(t *testing.T, db *dbtest.DB) {
+		try := func(name, settings string, c steptest.Case, want string) dbtest.Case {
+			c.Name, c.Type, c.Settings = name, "ExecSQL", onDB(insert+settings)+arguments
+			return dbtest.Case{Setup: "CREATE TABLE t (s varchar(99) PRIMARY KEY)", Case: c, Query: "SELECT s FROM t ORDER BY s", WantRows: want}
+		}
+		db.Run(t,
+			try("it stops", "(?)|set_params=Y", steptest.Case{Input: "s\na\nb\na\nc", WantErr: "row 3"}, "a \n b"),
+			try("it goes on", "(?)|set_params=Y", steptest.Case{
+				Input: "s\na\nb\na\nc", Want: "s|n:Integer\na|1\nb|1\nc|1", Rejected: "s|field|code\na|null|ExecSQL001",
+			}, "a \n b \n c"),
+			try("a quote is left open", "('?')", steptest.Case{
+				Input: "s\na\nb'\nc'\nd\ne", Want: "s|n:Integer\na|1\nd|1\ne|1", Rejected: "s|field|code\nb'|null|ExecSQL001\nc'|null|ExecSQL001",
+			}, "a \n d \n e"),
+		)
+	})
+}

@@ -43,7 +43,10 @@ func init() { trans.Register[Synchronize]("SynchronizeAfterMerge", "Synchronize 
 
 // Plan implements [trans.Step].
 func (s *Synchronize) Plan(p *trans.Planner) (engine.Operator, error) {
-	w := newKeyedWriter(p, s.Connection, s.Schema, s.Commit, "SUYNC001")
+	if s.NameInField {
+		s.Table = ""
+	}
+	w := newKeyedWriter(p, s.Connection, s.Schema, s.Table, s.Commit, "SUYNC001")
 	w.looksUp, w.comparesAsField, w.commitsEachAction = s.LooksUp, true, true
 	for _, key := range s.Keys {
 		w.keys.addSetting(p, keySetting(key))
@@ -55,10 +58,8 @@ func (s *Synchronize) Plan(p *trans.Planner) (engine.Operator, error) {
 	flagOf, tableOf := p.As(w.in.Column(s.FlagField), row.String), trans.Repeating(row.String, row.Text(s.Table))
 	if s.NameInField {
 		tableOf = p.As(w.in.Column(s.NameField), row.String)
-		w.planTarget(p, "")
-	} else {
-		w.planTarget(p, s.Table)
 	}
+	w.planTarget(p)
 	return w.operator(func(b row.Batch) ([]action, *row.Vector, error) {
 		var bad row.Faults // a value that has no text is null, and is found below
 		flags, tables, asked := flagOf(b, &bad), tableOf(b, &bad), make([]action, b.Len)

@@ -142,3 +142,17 @@ func TestCopiesTruncateOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestTruncateOnRedshiftDeletes(t *testing.T) {
+	db := dbtest.New(t, dbtest.PostgreSQL) // which speaks the same protocol
+	db.Exec(t, "CREATE TABLE t (id int); INSERT INTO t VALUES (1)")
+	redshift := *db
+	redshift.Engine, redshift.Attributes = "REDSHIFT", map[string]string{"EXTRA_OPTION_REDSHIFT.ssl": "false"}
+	r := newRunner(t)
+	if err := r.run(t.Context(), t, redshift.XML()+flow("TableInput|sql=SELECT 2 AS id", "TableOutput|table=t|truncate=Y")); err != nil {
+		t.Fatal(err)
+	}
+	if db.Want(t, "SELECT id FROM t", "2"); strings.Contains(r.log.String(), "TRUNCATE") {
+		t.Errorf("the log is\n%s", &r.log)
+	}
+}

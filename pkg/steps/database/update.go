@@ -28,7 +28,7 @@ func init() { trans.Register[Update]("Update", "Update") }
 
 // Plan implements [trans.Step].
 func (s *Update) Plan(p *trans.Planner) (engine.Operator, error) {
-	w := newKeyedWriter(p, s.Connection, s.Schema, s.Commit, "UPD001")
+	w := newKeyedWriter(p, s.Connection, s.Schema, s.Table, s.Commit, "UPD001")
 	w.looksUp, w.passesMissing, w.flagsFound = !s.SkipLookup, s.IgnoreMiss, s.FoundField != ""
 	for _, key := range s.Keys {
 		w.keys.addSetting(p, keySetting(key))
@@ -43,6 +43,6 @@ func (s *Update) Plan(p *trans.Planner) (engine.Operator, error) {
 	if w.flagsFound {
 		p.Output(w.in.Fields().With(row.NewField(s.FoundField, row.Boolean)))
 	}
-	w.planTarget(p, s.Table)
-	return w.operator(always(doUpdate, s.Table)), nil
+	w.planTarget(p)
+	return w.operator(w.always(doUpdate)), nil
 }

@@ -42,11 +42,8 @@ const verticaLoad = 64 << 20
 // Plan implements [trans.Step].
 func (s *VerticaBulkLoader) Plan(p *trans.Planner) (engine.Operator, error) {
 	db := dbstep.OpenToWrite(p, s.Connection)
-	w := newBulkWriter(p, db, db.Table(s.Schema, s.Table), database.RefuseDuplicates)
+	w := newBulkWriter(p, db, s.Schema, s.Table, database.RefuseDuplicates)
 	w.gathers = verticaLoad
-	if s.Table == "" {
-		p.Failf("no table is named")
-	}
 	if s.Specify && len(s.Fields) == 0 {
 		p.Failf("it is to write the listed fields, and lists none")
 	}
