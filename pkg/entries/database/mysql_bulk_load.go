@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/database"
 	"github.com/gooseneck/gooseneck/pkg/job"
-	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
 // MySQLBulkLoad loads a file into a table of MySQL or MariaDB with LOAD DATA. A value that the server would cut or
@@ -31,6 +29,9 @@ type MySQLBulkLoad struct {
 }
 
 const byteOrderMark = "\ufeff"
+
+// mostWarnings is how many the server can list.
+const mostWarnings = 65535
 
 func init() { job.Register[MySQLBulkLoad]("MYSQL_BULK_LOAD", "Bulk load into MySQL") }
 
@@ -62,7 +63,7 @@ func (e *MySQLBulkLoad) Run(ctx context.Context, t *job.Turn) (bool, error) {
 		defer withdraw()
 	}
 	return e.move(t, database.MySQL, path, func(conn *database.Conn, table string) (int64, error) {
-		if _, err := conn.Run(ctx, "SET max_error_count = 65535"); err != nil {
+		if _, err := conn.Run(ctx, fmt.Sprint("SET sql_notes = 0, max_error_count = ", mostWarnings)); err != nil {
 			return 0, err
 		}
 		if err := conn.Begin(ctx); err != nil {
@@ -72,7 +73,7 @@ func (e *MySQLBulkLoad) Run(ctx context.Context, t *job.Turn) (bool, error) {
 		if err != nil {
 			return 0, err
 		}
-		if err := e.findLoss(ctx, conn); err != nil {
+		if err := e.findLoss(ctx, t, conn, rows); err != nil {
 			return 0, fmt.Errorf("%s does not fit table %s: %w", t.Env.Label(path), table, err)
 		}
 		return rows, conn.Commit(ctx)
@@ -91,18 +92,34 @@ func (e *MySQLBulkLoad) statement(db *database.Definition, table, file string) s
 }
 
 // findLoss gives the first of the load's warnings that means a lost value. LOAD DATA turns its errors into those.
-func (e *MySQLBulkLoad) findLoss(ctx context.Context, conn *database.Conn) error {
-	const duplicateKey, extraFields = 1062, 1262
-	meant := []int64{duplicateKey}
-	if strings.TrimSpace(e.Columns) != "" {
-		meant = append(meant, extraFields)
-	}
-	as := row.Fields{row.NewField("level", row.String), row.NewField("code", row.Integer), row.NewField("message", row.String)}
-	warnings, err := conn.Prepare("SHOW WARNINGS", nil).All(ctx, database.Once(), database.Reading{As: as})
-	for i := 0; err == nil && i < warnings.Rows.Len; i++ {
-		if w := warnings.Rows.Columns; w[0].Text(i) != "Note" && !slices.Contains(meant, w[1].Ints()[i]) {
-			err = errors.New(w[2].Text(i))
+func (e *MySQLBulkLoad) findLoss(ctx context.Context, t *job.Turn, conn *database.Conn, loaded int64) error {
+	const duplicateKey, extraFields = "1062", "1262"
+	warnings, err := conn.Texts(ctx, "SHOW WARNINGS")
+	hasExtraFields := false
+	for _, w := range warnings {
+		if w[1] == extraFields && strings.TrimSpace(e.Columns) != "" {
+			hasExtraFields = true
+		} else if w[1] != duplicateKey {
+			return errors.New(w[2])
 		}
 	}
-	return err
+	if len(warnings) < mostWarnings {
+		return err
+	} else if hasExtraFields {
+		t.Log.Warnf("lines have more fields than are listed, so a value that was cut is seen only among the first %d warnings", mostWarnings)
+		return nil
+	}
+	// Each row that the server tried to write and did not load is a duplicate, and explains one warning.
+	var counts [2]int64
+	for n, query := range []string{"SHOW COUNT(*) WARNINGS", "SHOW SESSION STATUS LIKE 'Handler_write'"} {
+		shown, err := conn.Texts(ctx, query)
+		if len(shown) == 0 {
+			return err
+		}
+		counts[n], _ = strconv.ParseInt(shown[0][len(shown[0])-1], 10, 64) // as the server wrote it
+	}
+	if lost := counts[0] - (counts[1] - loaded); lost > 0 {
+		return fmt.Errorf("%d values would be cut or replaced; the server does not say which, as duplicates fill its limit of %d warnings", lost, mostWarnings)
+	}
+	return nil
 }
