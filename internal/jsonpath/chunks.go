@@ -4,7 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
+	"unsafe"
+
+	fastutf8 "github.com/segmentio/asm/utf8"
 
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
@@ -174,4 +178,50 @@ func NextDocument(text string, end int) int {
 		return SkipSpace(text, end+1)
 	}
 	return end
+}
+
+// LastBoundary gives the start of the last line of text that must begin a new document, or 0: inside a document, a
+// comma stands between a closing bracket and an opening one.
+func LastBoundary(text string) int {
+	for end := len(text); ; {
+		lineEnd := strings.LastIndexByte(text[:end], '\n')
+		if lineEnd < 0 {
+			return 0
+		}
+		after := SkipSpace(text, lineEnd)
+		for end = lineEnd; end > 0 && text[end-1] <= ' '; {
+			end--
+		}
+		if end > 0 && after < len(text) && text[end-1]|0x20 == '}' && text[after]|0x20 == '{' {
+			return lineEnd + 1
+		}
+	}
+}
+
+// NextBoundary gives the start of the first line after a position that begins with the bracket of an object and
+// follows no comma, colon or opening bracket, or else the end of the text. Reading can go on there after an error.
+func NextBoundary(text string, at int) int {
+	for {
+		n := strings.Index(text[at:], "\n{")
+		if n < 0 {
+			return len(text)
+		}
+		before := strings.TrimRight(text[at:at+n], " \t\r\n")
+		if at += n + 1; before == "" || strings.IndexByte(",:[", before[len(before)-1]) < 0 {
+			return at
+		}
+	}
+}
+
+// InvalidUTF8 gives the position of the first byte of a text that is not UTF-8, or -1.
+func InvalidUTF8(text string) int {
+	if fastutf8.Valid(unsafe.Slice(unsafe.StringData(text), len(text))) {
+		return -1
+	}
+	for at, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[at:], "\ufffd") {
+			return at
+		}
+	}
+	return -1
 }

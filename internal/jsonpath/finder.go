@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // MaxSize limits the bytes of a text.
@@ -20,6 +21,7 @@ type Query struct {
 	list       *list
 	leafToNull bool
 	readsRoot  bool // a filter may start a path at the root
+	finders    sync.Pool
 }
 
 // branch is the end of the steps that some paths share.
@@ -125,7 +127,23 @@ type Finder struct {
 
 // NewFinder gives a Finder for one goroutine.
 func (q *Query) NewFinder() *Finder {
+	if f, ok := q.finders.Get().(*Finder); ok {
+		return f
+	}
 	return &Finder{Matches: make([][]Match, len(q.paths)), query: q, seenIn: make([]int, q.branches), shapes: make([]shape, q.branches)}
+}
+
+// Release lets the query use the Finder again, with what that has learnt of the documents.
+func (f *Finder) Release() {
+	f.reset("")
+	f.query.finders.Put(f)
+}
+
+func (f *Finder) reset(text string) {
+	for n := range f.Matches {
+		f.Matches[n] = f.Matches[n][:0]
+	}
+	f.scanner, f.made, f.repeats, f.root, f.err = scanner{text: text}, f.made[:0], false, found{}, nil
 }
 
 // Value gives the value of a match in the last document.
@@ -146,16 +164,12 @@ func (f *Finder) Verbatim() bool { return !f.scanner.respelt }
 
 // Find reads the document that starts at a position of a text, of at most [MaxSize] bytes, and gives its end.
 func (f *Finder) Find(text string, start int) (end int, err error) {
-	for n := range f.Matches {
-		f.Matches[n] = f.Matches[n][:0]
-	}
-	f.scanner, f.made, f.repeats = scanner{text: text}, f.made[:0], false
-	f.root, f.err = found{Value(text[start:]), start}, nil
+	f.reset(text)
 	if f.query.readsRoot { // a filter must not meet text that is not yet checked
 		if end = f.scanner.value(start); end == failed {
 			return 0, f.scanner.err
 		}
-		f.root.Value = f.root.Value[:end-start]
+		f.root = found{Value(text[start:end]), start}
 	}
 	if end = f.record(f.query.root, start); end == failed {
 		return 0, f.scanner.err

@@ -46,6 +46,7 @@ func TestPaths(t *testing.T) {
 		"$.books[?(@.tags.length() >= 2)].title":         "Tides",
 		"$.books[?((@.price<9||@.price>20)&&@.isbn)].id": "null|null",
 		"$.a b[?(@.id == 9007199254740996)].n":           "",
+		"$.books[2]":                                     `{"title":"Zinc","price":22.5,"tags":["metal"],"isbn":null}`,
 		"$.none.more":                                    "",
 	} {
 		path, err := Compile(source)
@@ -130,6 +131,9 @@ func TestShapesFindWhatEachPathDoes(t *testing.T) {
 		for range 5 {
 			agree(t, f, text)
 		}
+		for range 8 {
+			agree(t, f, anyJSON(t, 3))
+		}
 		for range 5 {
 			old := rapid.SampledFrom([]string{"1", "2.5", "null", `"x"`, `"a"`, "]", "}"}).Draw(t, "old")
 			changed := strings.Replace(text, old, rapid.SampledFrom([]string{"-12e3", `"\""`, `{"a":1}`, "1,2", "", "1."}).Draw(t, "new"), 1)
@@ -158,7 +162,14 @@ func FuzzFind(f *testing.F) {
 	f.Add(`[{"a":"\/\u20ac","b":[true,-1E+2]}]`, "$[*].b[0:1].sum()")
 	f.Fuzz(func(t *testing.T, text, source string) {
 		if path, err := Compile(source); err == nil && strings.Count(source, "..") < 4 {
-			agree(t, NewQuery([]*Path{path}, true).NewFinder(), text)
+			finder := NewQuery([]*Path{path}, true).NewFinder()
+			_, want := finder.Find(text, 0)
+			for _, learnt := range []string{shop, shop, shop, text[:len(text)/2], text} {
+				agree(t, finder, learnt)
+			}
+			if _, got := finder.Find(text, 0); !reflect.DeepEqual(got, want) {
+				t.Fatalf("by its shape it gives %v, and not %v", got, want)
+			}
 		}
 		var want, got any
 		if text = strings.TrimSpace(text); json.Unmarshal([]byte(text), &want) != nil || !utf8.ValidString(text) ||

@@ -7,7 +7,6 @@ package jsonpath
 
 import (
 	"fmt"
-	"iter"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -157,11 +156,11 @@ func (s *scanner) name(at int) (name string, next int) {
 			name = string(appendUnescaped(nil, name))
 		}
 	} else {
-		length := strings.IndexAny(s.text[at:], ":,{}[]\"\n")
-		if length <= 0 {
+		end := bareEnd(s.text, at)
+		if end == at || end == len(s.text) {
 			return "", s.expected(at, "the name of a member")
 		}
-		name, at = strings.TrimSpace(s.text[at:at+length]), at+length
+		name, at = strings.TrimSpace(s.text[at:end]), end
 	}
 	if at = SkipSpace(s.text, at); s.peek(at) != ':' {
 		return "", s.expected(at, "a colon")
@@ -169,31 +168,49 @@ func (s *scanner) name(at int) (name string, next int) {
 	return name, SkipSpace(s.text, at+1)
 }
 
-// quoted passes over a string, looking at eight bytes at a time.
-func (s *scanner) quoted(start int) (end int, escaped bool) {
+// bareEnd gives the end of a name that has no quotes.
+func bareEnd(text string, at int) int {
+	for ; at < len(text); at++ {
+		switch text[at] {
+		case ':', ',', '{', '}', '[', ']', '"', '\n':
+			return at
+		}
+	}
+	return at
+}
+
+// quoted passes over a string.
+func (s *scanner) quoted(start int) (end int, escaped bool) { return s.restOfString(start, start+1) }
+
+// quoteOrBackslash gives the number of bits, of eight bytes, that come before the top one of the first such character.
+func quoteOrBackslash(eight string, quote byte) int {
+	word := swar.Load(eight)
+	return bits.TrailingZeros64(swar.FirstZero(word^(swar.Ones*uint64(quote))) | swar.FirstZero(word^(swar.Ones*'\\')))
+}
+
+// restOfString is quoted from a position before which the string has no escape.
+func (s *scanner) restOfString(start, at int) (end int, escaped bool) {
 	text, quote := s.text, s.text[start]
-	for at := start + 1; at < len(text); at++ {
-		if at+8 <= len(text) {
-			word := swar.Load(text[at : at+8])
-			q, b := word^(swar.Ones*uint64(quote)), word^(swar.Ones*'\\')
-			found := ((q-swar.Ones)&^q | (b-swar.Ones)&^b) & swar.Highs
-			if found == 0 {
-				at += 7
+	for at < len(text) {
+		if text[at] != '\\' && at+8 <= len(text) {
+			plain := quoteOrBackslash(text[at:at+8], quote) >> 3
+			if plain == 8 {
+				at += 8
 				continue
 			}
-			at += bits.TrailingZeros64(found) / 8
+			at += plain
 		}
 		switch text[at] {
 		case quote:
 			return at + 1, escaped
 		case '\\':
-			if s.peek(at+1) != '"' {
-				if _, size := unescape(text[at:]); size == 0 {
-					s.err = &SyntaxError{at, "a string has a backslash that starts no escape"}
-					return failed, false
-				}
+			_, size := unescape(text[at:])
+			if size == 0 {
+				s.err = &SyntaxError{at, "a string has a backslash that starts no escape"}
+				return failed, false
 			}
-			escaped, s.respelt = true, true
+			at, escaped, s.respelt = at+size, true, true
+		default:
 			at++
 		}
 	}
@@ -256,87 +273,4 @@ func (s *scanner) digits(start int, what string) int {
 		return s.expected(at, what)
 	}
 	return at
-}
-
-// found is a value, and where it starts in its document.
-type found struct {
-	Value
-	at int // made for a value that is not a part of the document
-}
-
-const made = -1
-
-// items yields the members of an object, or the items of an array with no names. The value must have been checked.
-func (f found) items() iter.Seq2[string, found] {
-	return func(yield func(string, found) bool) {
-		kind := f.Kind()
-		if kind != Object && kind != Array {
-			return
-		}
-		s := scanner{text: string(f.Value)}
-		for at, more := s.enter(0); more; at, more = s.next(at, s.text[0]) {
-			name := ""
-			if kind == Object {
-				name, at = s.name(at)
-			}
-			end := s.value(at)
-			item := found{f.Value[at:end], f.at + at}
-			if f.at == made {
-				item.at = made
-			}
-			if at = end; !yield(name, item) {
-				return
-			}
-		}
-	}
-}
-
-// member gives the last member of a name.
-func (f found) member(name string) (member found, ok bool) {
-	for key, item := range f.items() {
-		if key == name {
-			member, ok = item, true
-		}
-	}
-	return member, ok
-}
-
-func (f found) list() (items []found) {
-	for _, item := range f.items() {
-		items = append(items, item)
-	}
-	return items
-}
-
-// LastBoundary gives the start of the last line of text that must begin a new document, or 0: inside a document, a
-// comma stands between a closing bracket and an opening one.
-func LastBoundary(text string) int {
-	for end := len(text); ; {
-		lineEnd := strings.LastIndexByte(text[:end], '\n')
-		if lineEnd < 0 {
-			return 0
-		}
-		after := SkipSpace(text, lineEnd)
-		for end = lineEnd; end > 0 && text[end-1] <= ' '; {
-			end--
-		}
-		if end > 0 && after < len(text) && text[end-1]|0x20 == '}' && text[after]|0x20 == '{' {
-			return lineEnd + 1
-		}
-	}
-}
-
-// NextBoundary gives the start of the first line after a position that begins with the bracket of an object and
-// follows no comma, colon or opening bracket, or else the end of the text. Reading can go on there after an error.
-func NextBoundary(text string, at int) int {
-	for {
-		n := strings.Index(text[at:], "\n{")
-		if n < 0 {
-			return len(text)
-		}
-		before := strings.TrimRight(text[at:at+n], " \t\r\n")
-		if at += n + 1; before == "" || strings.IndexByte(",:[", before[len(before)-1]) < 0 {
-			return at
-		}
-	}
 }

@@ -8,137 +8,267 @@ import (
 	"github.com/gooseneck/gooseneck/internal/swar"
 )
 
-// largestShape is the most bytes of a value whose shape is worth learning.
-const largestShape = 8 << 10
+// The most that a shape learns. Records that would need more, as where ids are the names of members, are parsed.
+const (
+	mostGaps        = 4096
+	mostGapsAtPlace = 24
+	longestGap      = 512
+)
 
-// shape is a record with gaps in place of its scalars. The records of a file mostly have one shape, and what a branch
-// with no filter finds depends on the shape alone. So a record that fits is read by comparing the text between the
-// gaps, and not by parsing it.
+// shape is what has been seen of the records of one branch: the places at which scalars stand, and the gaps of
+// brackets, names and commas that lead from one to the next. What a plain branch finds depends on those gaps alone, and
+// a file has few different ones. So a gap is parsed once, and from then on only compared.
 type shape struct {
-	gaps   []gap
-	tail   string // empty until a shape is learnt
-	misses int    // since a record last fitted
+	start    spot
+	spots    map[place]*spot
+	gaps     int
+	records  int   // that were asked for
+	failures int   // since a record last fitted
+	known    []int // how many matches each path had before the record
+}
+
+// place is all that matters of where a value stands in a record.
+type place struct {
+	outer   *spot // of the object or array that holds it; nil for the record itself
+	opening byte  // the bracket of that
+	name    string
+	index   int    // counted only as far as a path names one
+	seen    string // a byte for each member of the outer branch: whether the object has had it
+}
+
+// spot is a place, and the ways on from the end of its value.
+type spot struct {
+	gaps []gap
+	place
+	branch *branch // nil if no path comes here
+	depth  int
 }
 
 type gap struct {
-	before string
-	paths  []int // that end at this scalar
-	nulls  []int // that find a null after it, for want of a member
+	head, mask, tail uint64 // the first and last eight bytes of text
+	text             string
+	to               *spot // nil at the end of the record
+	paths            []int // that end at the scalar there
+	marks            []mark
 }
+
+// mark is what a path finds within a gap: an end of an object or an array, or a null for want of a member.
+type mark struct {
+	path, offset int
+	kind         markKind
+}
+
+type markKind uint8
+
+const (
+	missing markKind = iota
+	opens
+	closes
+)
 
 // record is [Finder.walk] for a value that is one of many.
 func (f *Finder) record(b *branch, start int) (end int) {
-	if !b.plain {
+	s := &f.shapes[b.id]
+	if s.records++; !b.plain || s.records < 4 || f.scanner.peek(start)|0x20 != '{' {
 		return f.walk(b, start)
 	}
-	s := &f.shapes[b.id]
+	// Ever longer runs of failures pass between tries, so that records with no shape lose little time.
+	if s.failures++; s.failures > 16 && bits.OnesCount(uint(s.failures)) > 1 {
+		return f.walk(b, start)
+	}
+	s.start.branch, s.known = b, s.known[:0]
+	for n := 0; b != f.query.root && n < len(f.Matches); n++ {
+		s.known = append(s.known, len(f.Matches[n]))
+	}
 	if end = f.fit(s, start); end != failed {
-		s.misses = 0
+		s.failures = 0
 		return end
 	}
-	// Ever longer runs of misses pass between lessons, so that records of many shapes lose little time.
-	if s.misses++; s.misses < 4 || bits.OnesCount(uint(s.misses)) > 1 {
-		return f.walk(b, start)
+	for n := range f.Matches {
+		if b == f.query.root {
+			f.Matches[n] = f.Matches[n][:0]
+		} else {
+			f.Matches[n] = f.Matches[n][:s.known[n]]
+		}
 	}
-	known := make([]int, len(f.Matches))
-	for n, matches := range f.Matches {
-		known[n] = len(matches)
-	}
-	if end = f.walk(b, start); end != failed && end-start <= largestShape && !f.repeats {
-		s.learn(found{Value(f.scanner.text[start:end]), start}, f.Matches, known)
-	}
-	return end
+	return f.walk(b, start)
 }
 
-// fit notes the matches of a record that has a shape, or else none.
+// fit notes the matches of a record by its gaps. It may fail half-way.
 func (f *Finder) fit(s *shape, at int) int {
-	if s.tail == "" {
-		return failed
-	}
-	text := f.scanner.text
-	for n := range s.gaps {
-		g := &s.gaps[n]
-		if !swar.HasPrefix(text[at:], g.before) {
-			return f.forget(s.gaps[:n])
+	text, from := f.scanner.text, &s.start
+	for n := 0; ; n++ {
+		if n == len(from.gaps) && !s.learn(from, f.scanner, at, f.query.leafToNull) {
+			return failed
 		}
-		start := at + len(g.before)
-		if f.scanner.peek(start) == '"' {
-			at, _ = f.scanner.quoted(start)
-		} else if whole, scale := ShortNumber(text[start:]); whole > 0 {
-			at = start + whole + min(scale, 1) + scale
-		} else {
-			at = f.scanner.scalar(start)
+		g := &from.gaps[n]
+		next := at + len(g.text)
+		switch {
+		case at+8 > len(text) || next > len(text):
+			if !strings.HasPrefix(text[at:], g.text) {
+				continue
+			}
+		case swar.Load(text[at:at+8])&g.mask != g.head,
+			len(g.text) > 8 && swar.Load(text[next-8:next]) != g.tail,
+			len(g.text) > 16 && text[at+8:next-8] != g.text[8:len(g.text)-8]:
+			continue
 		}
-		if at == failed {
-			return f.forget(s.gaps[:n])
+		end := next
+		switch c := f.scanner.peek(next); {
+		case g.to == nil:
+		case c == '"':
+			if end++; end+16 <= len(text) { // with no branch on the length of a short string, which varies
+				low, high := quoteOrBackslash(text[end:end+8], '"'), quoteOrBackslash(text[end+8:end+16], '"')
+				end += (low + high&-(low>>6)) >> 3
+			}
+			if f.scanner.peek(end) == '"' {
+				end++
+			} else {
+				end, _ = f.scanner.restOfString(next, end)
+			}
+		case c-'0' < 10:
+			if whole, scale := ShortNumber(text[next:]); whole > 0 {
+				end += whole + min(scale, 1) + scale
+			} else {
+				end = f.scanner.number(next)
+			}
+		case c <= ' ' || c|0x20 == '{' || c|0x20 == '}': // the gap is longer than this one
+			continue
+		default:
+			end = f.scanner.scalar(next)
+		}
+		if end == failed {
+			return failed
+		}
+		if g.marks != nil {
+			f.note(g.marks, at)
 		}
 		for _, path := range g.paths {
-			f.Matches[path] = append(f.Matches[path], Match{uint32(start), uint32(at)})
+			f.Matches[path] = append(f.Matches[path], Match{uint32(next), uint32(end)})
 		}
-		for _, path := range g.nulls {
-			f.Matches[path] = append(f.Matches[path], Match{})
+		if g.to == nil {
+			return end
 		}
+		at, from, n = end, g.to, -1
 	}
-	if !strings.HasPrefix(text[at:], s.tail) {
-		return f.forget(s.gaps)
-	}
-	return at + len(s.tail)
 }
 
-// forget takes back the matches of some gaps.
-func (f *Finder) forget(gaps []gap) int {
-	for n := range gaps {
-		for _, paths := range [...][]int{gaps[n].paths, gaps[n].nulls} {
-			for _, path := range paths {
-				f.Matches[path] = f.Matches[path][:len(f.Matches[path])-1]
+// note applies the marks of the gap at a position.
+func (f *Finder) note(marks []mark, at int) {
+	for _, m := range marks {
+		switch matches := &f.Matches[m.path]; m.kind {
+		case missing:
+			*matches = append(*matches, Match{})
+		case opens:
+			*matches = append(*matches, Match{start: uint32(at + m.offset)})
+		case closes:
+			(*matches)[len(*matches)-1].end = uint32(at + m.offset)
+		}
+	}
+}
+
+// learn parses the gap that starts at a position, and adds it to a spot. It reports whether it could.
+func (s *shape) learn(from *spot, text scanner, start int, leafToNull bool) bool {
+	if len(from.gaps) == mostGapsAtPlace || s.gaps == mostGaps || len(s.spots) > 2*mostGaps {
+		return false
+	}
+	text.depth += from.depth
+	var g gap
+	note := func(b *branch, kind markKind, at int) {
+		for _, path := range b.endings() {
+			g.marks = append(g.marks, mark{path, at - start, kind})
+		}
+	}
+	at, here, atValue := start, from, from.outer == nil
+	for atValue && text.peek(at)|0x20 == '{' || !atValue && here.outer != nil {
+		p, more := here.place, false
+		if atValue {
+			note(here.branch, opens, at)
+			p = place{outer: here, opening: text.peek(at), index: -1}
+			at, more = text.enter(at)
+		} else {
+			at, more = text.next(at, p.opening)
+		}
+		if here, atValue = p.outer, more; more && p.opening == '{' {
+			p.name, at = text.name(at)
+		}
+		if at == failed || at-start > longestGap {
+			return false
+		}
+		if more {
+			if here = s.spotAfter(p); here == nil {
+				return false
+			}
+			continue
+		}
+		for n := 0; leafToNull && p.opening == '{' && here.branch != nil && n < len(here.branch.members); n++ {
+			if !p.has(n) {
+				note(here.branch.members[n], missing, at)
+			}
+		}
+		note(here.branch, closes, at)
+	}
+	if g.text = strings.Clone(text.text[start:at]); atValue {
+		if text.scalar(at) == failed {
+			return false
+		}
+		g.to, g.paths = here, here.branch.endings()
+	}
+	padded := g.text + "\x00\x00\x00\x00\x00\x00\x00\x00"
+	g.head, g.mask, g.tail = swar.Load(padded), ^uint64(0)>>(8*max(8-len(g.text), 0)), swar.Load(padded[max(len(g.text)-8, 0):])
+	from.gaps, s.gaps = append(from.gaps, g), s.gaps+1
+	return true
+}
+
+func (p *place) has(member int) bool { return p.seen != "" && p.seen[member] != 0 }
+
+// spotAfter gives the spot of the item that follows a place, or nil for a member that the object has had already. The
+// place has the name of the new member.
+func (s *shape) spotAfter(p place) *spot {
+	var own *branch
+	if b := p.outer.branch; b != nil && p.opening == '{' {
+		own = b.wildcard
+		if n := slices.IndexFunc(b.members, func(member *branch) bool { return member.name == p.name }); n >= 0 {
+			if p.has(n) {
+				return nil
+			}
+			seen := make([]byte, len(b.members))
+			copy(seen, p.seen)
+			seen[n] = 1
+			own, p.seen = b.members[n], string(seen)
+		}
+	} else if b != nil {
+		own = b.wildcard
+		next := p.index + 1
+		for _, item := range b.items {
+			if item.index >= next-1 {
+				p.index = next
+			}
+			if item.index == next {
+				own = item
 			}
 		}
 	}
-	return failed
-}
-
-// learn takes the shape of a record, whose matches follow the known ones. It keeps the old shape if a path ends at an
-// object or an array, or has nulls among other matches, whose order a shape does not hold.
-func (s *shape) learn(record found, matches [][]Match, known []int) {
-	scalars := record.appendScalars(nil)
-	if len(scalars) == 0 || scalars[0].at == record.at {
-		return
-	}
-	gaps, done := make([]gap, len(scalars)), 0
-	for n, scalar := range scalars {
-		start := scalar.at - record.at
-		gaps[n].before, done = string(record.Value[done:start]), start+len(scalar.Value)
-	}
-	for path := range matches {
-		own := matches[path][known[path]:]
-		for _, m := range own {
-			n, isScalar := slices.BinarySearchFunc(scalars, int(m.start), func(v found, at int) int { return v.at - at })
-			switch {
-			case isScalar:
-				gaps[n].paths = append(gaps[n].paths, path)
-			case m == Match{} && len(own) == 1:
-				gaps[0].nulls = append(gaps[0].nulls, path)
-			default:
-				return
-			}
+	if s.spots[p] == nil {
+		if p.name = strings.Clone(p.name); s.spots == nil {
+			s.spots = map[place]*spot{}
 		}
+		s.spots[p] = &spot{place: p, branch: own, depth: p.outer.depth + 1}
 	}
-	s.gaps, s.tail = gaps, string(record.Value[done:])
+	return s.spots[p]
 }
 
-func (f found) appendScalars(dst []found) []found {
-	if kind := f.Kind(); kind != Object && kind != Array {
-		return append(dst, f)
+// endings gives the paths that end at a branch, which may be nil.
+func (b *branch) endings() []int {
+	if b == nil {
+		return nil
 	}
-	for _, item := range f.items() {
-		dst = item.appendScalars(dst)
-	}
-	return dst
+	return b.ends
 }
 
-// markPlain notes which branches have only simple steps beyond them.
+// markPlain notes which branches have only simple steps beyond them, of which at most one leads to any value.
 func (b *branch) markPlain() bool {
-	b.plain = b.others == nil
+	b.plain = b.others == nil && (b.wildcard == nil || b.members == nil && b.items == nil)
 	for _, next := range slices.Concat(b.members, b.items, b.others, []*branch{b.wildcard}) {
 		if next != nil && !next.markPlain() {
 			b.plain = false

@@ -1,12 +1,11 @@
 package jsonpath
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/gooseneck/gooseneck/internal/mask"
 )
@@ -74,30 +73,58 @@ func (v Value) float() float64 {
 	return x
 }
 
+// appendCompact copies the runs of the text that are already as Kettle writes them, and respells what is between.
 func (v Value) appendCompact(dst []byte) []byte {
-	switch kind := v.Kind(); kind {
-	case Null:
-		return append(dst, "null"...)
-	case String:
-		return AppendQuoted(dst, v.text())
-	case Number:
-		return v.appendNumber(dst)
-	case Object, Array:
-		dst = append(dst, v[0])
-		start := len(dst)
-		for name, item := range (found{Value: v}).items() {
-			if len(dst) > start {
-				dst = append(dst, ',')
+	text, start := cmp.Or(string(v), "null"), 0
+	for at := 0; at < len(text); {
+		c, end := text[at], at+1
+		switch c {
+		case '"':
+			if end = plainEnd(text, end); text[end] == '"' {
+				at = end + 1
+				continue
 			}
-			if kind == Object {
-				dst = append(AppendQuoted(dst, name), ':')
+			fallthrough
+		case '\'':
+			end = StringEnd(text, at)
+			dst = AppendQuoted(append(dst, text[start:at]...), Value(text[at:end]).text())
+		case ',':
+			if end = SkipSpace(text, end); text[end]|0x20 == '}' {
+				dst = append(dst, text[start:at]...)
+				break
 			}
-			dst = item.appendCompact(dst)
+			fallthrough
+		case '{', '}', '[', ']', ':':
+			at++
+			continue
+		default:
+			for end = at; end < len(text) && text[end]-'0' < 10; {
+				end++
+			}
+			if end > at && end < len(text) && (text[end] == ',' || text[end]|0x20 == '}') {
+				at = end
+				continue
+			}
+			dst, end = appendBare(append(dst, text[start:at]...), text, at)
 		}
-		return append(dst, closing(v[0]))
-	default:
-		return append(dst, v...)
+		at, start = end, end
 	}
+	return append(dst, text[start:]...)
+}
+
+// appendBare respells the white space, the name without quotes or the scalar at a position, and gives its end.
+func appendBare(dst []byte, text string, at int) (_ []byte, end int) {
+	if text[at] <= ' ' {
+		return dst, SkipSpace(text, at)
+	}
+	end = bareEnd(text, at)
+	if next := SkipSpace(text, end); next < len(text) && text[next] == ':' {
+		return AppendQuoted(dst, strings.TrimSpace(text[at:end])), end
+	}
+	if end = ValueEnd(text, at); Value(text[at:end]).Kind() == Number {
+		return Value(text[at:end]).appendNumber(dst), end
+	}
+	return append(dst, text[at:end]...), end
 }
 
 // longestDouble is the length past which Kettle's parser keeps all the digits of a fraction.
@@ -135,68 +162,52 @@ func (v Value) HasExponent() bool {
 	return false
 }
 
-func appendUnescaped(dst []byte, s string) []byte {
-	for {
-		at := strings.IndexByte(s, '\\')
-		if at < 0 {
-			return append(dst, s...)
+// found is a value, and where it starts in its document.
+type found struct {
+	Value
+	at int // made for a value that is not a part of the document
+}
+
+const made = -1
+
+// items yields the members of an object, or the items of an array with no names. The value must have been checked.
+func (f found) items() iter.Seq2[string, found] {
+	return func(yield func(string, found) bool) {
+		kind := f.Kind()
+		if kind != Object && kind != Array {
+			return
 		}
-		if at+1 < len(s) && s[at+1] == '"' { // by far the commonest
-			dst, s = append(append(dst, s[:at]...), '"'), s[at+2:]
-			continue
+		s := scanner{text: string(f.Value)}
+		for at, more := s.enter(0); more; at, more = s.next(at, s.text[0]) {
+			name := ""
+			if kind == Object {
+				name, at = s.name(at)
+			}
+			end := s.value(at)
+			item := found{f.Value[at:end], f.at + at}
+			if f.at == made {
+				item.at = made
+			}
+			if at = end; !yield(name, item) {
+				return
+			}
 		}
-		r, size := unescape(s[at:])
-		if size == 0 { // only in a path, where a backslash keeps any character
-			r, size = utf8.DecodeRuneInString(s[at+1:])
-			size++
-		}
-		if low, more := unescape(s[at+size:]); utf16.IsSurrogate(r) && utf16.DecodeRune(r, low) != utf8.RuneError {
-			r, size = utf16.DecodeRune(r, low), size+more
-		}
-		dst, s = utf8.AppendRune(append(dst, s[:at]...), r), s[at+size:]
 	}
 }
 
-// unescape reads the escape at the start of s. Its size is 0 if there is none.
-func unescape(s string) (r rune, size int) {
-	if len(s) < 2 || s[0] != '\\' {
-		return 0, 0
-	}
-	if n := strings.IndexByte(`"'\/bfnrt`, s[1]); n >= 0 {
-		return rune("\"'\\/\b\f\n\r\t"[n]), 2
-	}
-	if s[1] == 'u' && len(s) >= 6 {
-		if code, err := strconv.ParseUint(s[2:6], 16, 16); err == nil {
-			return rune(code), 6
+// member gives the last member of a name.
+func (f found) member(name string) (member found, ok bool) {
+	for key, item := range f.items() {
+		if key == name {
+			member, ok = item, true
 		}
 	}
-	return 0, 0
+	return member, ok
 }
 
-// AppendQuoted appends s as a JSON string, escaped as Kettle does: also the slash, and U+2000 to U+20FF.
-func AppendQuoted(dst []byte, s string) []byte {
-	const hex = "0123456789ABCDEF"
-	dst = append(dst, '"')
-	start := 0
-	for at := 0; at < len(s); {
-		c := s[at]
-		if c >= ' ' && c < 0x7f && c != '"' && c != '\\' && c != '/' {
-			at++
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(s[at:])
-		if size > 1 && r > 0x9f && r>>8 != 0x20 {
-			at += size
-			continue
-		}
-		dst = append(dst, s[start:at]...)
-		if n := strings.IndexByte("\"\\/\b\f\n\r\t", c); n >= 0 {
-			dst = append(dst, '\\', `"\/bfnrt`[n])
-		} else {
-			dst = append(dst, '\\', 'u', hex[r>>12&15], hex[r>>8&15], hex[r>>4&15], hex[r&15])
-		}
-		at += size
-		start = at
+func (f found) list() (items []found) {
+	for _, item := range f.items() {
+		items = append(items, item)
 	}
-	return append(append(dst, s[start:]...), '"')
+	return items
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/gooseneck/gooseneck/internal/charset"
 	"github.com/gooseneck/gooseneck/internal/filelist"
@@ -81,6 +80,9 @@ func (f *jsonFormat) textReader(rows *treeRows, texts *row.Vector) func(int) err
 	rows.counted = &row.Place{Line: 1}
 	rows.lend(whole, texts.Len())
 	return func(i int) error {
+		if i == len(spans)-1 {
+			defer finder.Release()
+		}
 		text, start := whole[:spans[i].End], int(spans[i].Start)
 		if strings.HasPrefix(text[start:], "\ufeff") {
 			start += len("\ufeff")
@@ -123,16 +125,19 @@ func (f *jsonFormat) readFile(file *treeRows, content io.Reader) error {
 }
 
 func (f *jsonFormat) readChunk(rows *treeRows, text string) error {
-	finder, valid := f.query.NewFinder(), utf8.ValidString(text)
+	finder, valid := f.query.NewFinder(), jsonpath.InvalidUTF8(text) < 0
+	defer finder.Release()
 	for at := jsonpath.SkipSpace(text, 0); at < len(text); {
 		var end int
 		var err error
-		if valid {
-			end, err = f.readDocument(rows, finder, text, at)
-		} else if end = jsonpath.NextBoundary(text, at); utf8.ValidString(text[at:end]) {
+		invalid := -1
+		if !valid {
+			invalid = jsonpath.InvalidUTF8(text[at:jsonpath.NextBoundary(text, at)])
+		}
+		if invalid < 0 {
 			end, err = f.readDocument(rows, finder, text, at)
 		} else {
-			err = rows.at(at+invalidUTF8(text[at:end]), jsonpath.ErrNotUTF8)
+			err = rows.at(at+invalid, jsonpath.ErrNotUTF8)
 		}
 		if err = rows.settle(err); err != nil {
 			return err
@@ -143,15 +148,6 @@ func (f *jsonFormat) readChunk(rows *treeRows, text string) error {
 		at = jsonpath.NextDocument(text, end)
 	}
 	return rows.flush()
-}
-
-func invalidUTF8(text string) int {
-	for at, r := range text {
-		if r == utf8.RuneError && !strings.HasPrefix(text[at:], "\ufffd") {
-			return at
-		}
-	}
-	return 0
 }
 
 // readDocument gives the end of the document, or 0 if it is not JSON.

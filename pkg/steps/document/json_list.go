@@ -2,7 +2,6 @@ package document
 
 import (
 	"slices"
-	"unicode/utf8"
 
 	"github.com/gooseneck/gooseneck/internal/jsonpath"
 )
@@ -29,6 +28,7 @@ func newJSONList(f *jsonFormat) *jsonList { return &jsonList{f, f.newTally()} }
 
 func (l *jsonList) read(rows *treeRows, chunk jsonpath.Chunk) error {
 	own, finder := l.newTally(), l.query.ForItems().NewFinder()
+	defer finder.Release()
 	if err := rows.settle(l.readItems(rows, finder, chunk.After, &own)); err != nil {
 		return err
 	}
@@ -56,8 +56,8 @@ func (l *jsonList) read(rows *treeRows, chunk jsonpath.Chunk) error {
 }
 
 func (l *jsonList) readItems(rows *treeRows, finder *jsonpath.Finder, text string, tally *jsonTally) error {
-	if !utf8.ValidString(text) {
-		return rows.at(invalidUTF8(text), jsonpath.ErrNotUTF8)
+	if at := jsonpath.InvalidUTF8(text); at >= 0 {
+		return rows.at(at, jsonpath.ErrNotUTF8)
 	}
 	for at := jsonpath.SkipSpace(text, 0); at < len(text); {
 		end, err := finder.Find(text, at)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/gooseneck/gooseneck/internal/charset"
 	"github.com/gooseneck/gooseneck/internal/jsonpath"
@@ -127,10 +128,16 @@ func (s *JSONOutput) Plan(p *trans.Planner) (engine.Operator, error) {
 	return w.run, nil
 }
 
+// jsonRooms has buffers for the text of a batch, since fresh memory costs more than filling it.
+var jsonRooms = sync.Pool{New: func() any { return new([]byte) }}
+
 func (w *jsonWriter) run(t *engine.Task) error {
 	in := w.planner.Input()
 	err := in.Parallel(func(b row.Batch, out *engine.Output) error {
-		text, ends := w.objects(b)
+		room := jsonRooms.Get().(*[]byte)
+		defer jsonRooms.Put(room)
+		text, ends := w.objects((*room)[:0], b)
+		*room = text
 		if err := out.Turn(); err != nil {
 			return err
 		}
@@ -159,8 +166,8 @@ func (w *jsonWriter) run(t *engine.Task) error {
 	return t.Send(row.NullRows(in.Fields(), 1).With(w.blocks.Vector()))
 }
 
-// objects writes each row with a comma before it, and gives where each ends.
-func (w *jsonWriter) objects(b row.Batch) (text []byte, ends []int) {
+// objects appends each row with a comma before it, and gives where each ends.
+func (w *jsonWriter) objects(text []byte, b row.Batch) (_ []byte, ends []int) {
 	between := ","
 	if w.OnePerField {
 		between = "},{"
@@ -188,6 +195,8 @@ func (m *jsonMember) appendValue(dst, scratch []byte, v *row.Vector, i int) (_, 
 	switch t := m.column.Type; {
 	case v.IsNull(i):
 		return append(dst, "null"...), scratch
+	case t == row.String && !m.isJSON:
+		return jsonpath.AppendQuoted(dst, m.column.Trim.Apply(v.Text(i))), scratch
 	case t == row.Number && (math.IsNaN(v.Floats()[i]) || math.IsInf(v.Floats()[i], 0)):
 		if m.column.Mask != row.StandardMask { // under which it is kept, as a string
 			return append(dst, "null"...), scratch
