@@ -15,8 +15,9 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
-// Patience is how long an SMTP or POP3 server may be silent.
-const Patience = 5 * time.Minute
+// How long a server may be silent; tests shorten it. The IMAP client reads also while it waits for nothing, so it is
+// as patient as servers have to be with an idle client.
+var usualPatience, imapPatience = 5 * time.Minute, 30 * time.Minute
 
 // MaxSize is the most bytes that the attachments of a message to send, or a whole message to read, may have.
 const MaxSize = 256 << 20

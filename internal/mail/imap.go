@@ -7,15 +7,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
 	"github.com/emersion/go-sasl"
 )
-
-// The client reads also while it waits for nothing, so it is as patient as servers have to be with an idle client.
-const imapPatience = 30 * time.Minute
 
 type imapStore struct {
 	client    *imapclient.Client

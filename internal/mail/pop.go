@@ -13,10 +13,27 @@ import (
 
 type popStore struct{ session *pop3.Conn }
 
-// dialled hands the library a connection that is open already.
-type dialled struct{ net.Conn }
+// dialled hands the library a connection that is open already, and bounds an answer, which the library holds whole.
+type dialled struct {
+	net.Conn
+	answered int
+}
 
-func (d dialled) Dial(string, string) (net.Conn, error) { return d.Conn, nil }
+func (d *dialled) Dial(string, string) (net.Conn, error) { return d, nil }
+
+func (d *dialled) Write(command []byte) (int, error) {
+	d.answered = 0
+	return d.Conn.Write(command)
+}
+
+func (d *dialled) Read(p []byte) (int, error) {
+	if d.answered > MaxSize {
+		return 0, fmt.Errorf("it is larger than %d MiB", MaxSize>>20)
+	}
+	n, err := d.Conn.Read(p)
+	d.answered += n
+	return n, err
+}
 
 func openPOP(ctx context.Context, a *Account, secret string) (*popStore, error) {
 	if hasLineBreak(a.User + secret) {
@@ -26,11 +43,11 @@ func openPOP(ctx context.Context, a *Account, secret string) (*popStore, error) 
 	if a.SSL {
 		port = 995
 	}
-	c, err := dial(ctx, strings.TrimSpace(a.Host), cmp.Or(max(a.Port, 0), port), a.SSL, Patience)
+	c, err := dial(ctx, strings.TrimSpace(a.Host), cmp.Or(max(a.Port, 0), port), a.SSL, usualPatience)
 	if err != nil {
 		return nil, err
 	}
-	session, err := pop3.New(pop3.Opt{Dialer: dialled{c}}).NewConn()
+	session, err := pop3.New(pop3.Opt{Dialer: &dialled{Conn: c}}).NewConn()
 	if err == nil {
 		err = session.Auth(a.User, secret)
 	}

@@ -74,7 +74,7 @@ func (s *Sender) connect(ctx context.Context, server Server) (err error) {
 	} else if s.Options.Secure {
 		port, ssl = 465, true
 	}
-	if s.conn, err = dial(ctx, server.Host, cmp.Or(server.Port, port), ssl, Patience); err != nil {
+	if s.conn, err = dial(ctx, server.Host, cmp.Or(server.Port, port), ssl, usualPatience); err != nil {
 		return err
 	}
 	s.client, err = gomail.NewClient(server.Host, gomail.WithTLSPolicy(policy), gomail.WithoutNoop(), gomail.WithoutRset(),

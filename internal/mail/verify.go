@@ -61,7 +61,7 @@ func (v Validation) ask(ctx context.Context, host, address string) error {
 		}
 		host = name
 	}
-	c, err := dial(ctx, host, port, false, cmp.Or(job.Duration(v.Timeout, time.Millisecond), Patience))
+	c, err := dial(ctx, host, port, false, cmp.Or(job.Duration(v.Timeout, time.Millisecond), usualPatience))
 	if err != nil {
 		return serverError(host, err)
 	}

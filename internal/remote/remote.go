@@ -13,12 +13,11 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
-const (
-	// ConnectTimeout is how long a server may take to let a client in, where no setting says so.
-	ConnectTimeout = time.Minute
-	// SilenceTimeout is how long a server that a URL names may keep silent in the middle of a transfer.
-	SilenceTimeout = 10 * time.Minute
-)
+// ConnectTimeout is how long a server may take to let a client in, where no setting says so.
+const ConnectTimeout = time.Minute
+
+// SilenceTimeout is how long a server that a URL names may keep silent in the middle of a transfer. Tests shorten it.
+var SilenceTimeout = 10 * time.Minute
 
 // Address gives host:port, where host may have a port of its own.
 func Address(host string, port int) string {

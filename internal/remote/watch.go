@@ -2,7 +2,10 @@ package remote
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net"
+	"os"
 	"time"
 )
 
@@ -24,14 +27,21 @@ func (c *watched) extend() {
 	}
 }
 
+func (c *watched) explain(n int, err error) (int, error) {
+	if c.silence > 0 && errors.Is(err, os.ErrDeadlineExceeded) {
+		err = fmt.Errorf("the server was silent for %v: %w", c.silence, err)
+	}
+	return n, err
+}
+
 func (c *watched) Read(p []byte) (int, error) {
 	c.extend()
-	return c.Conn.Read(p)
+	return c.explain(c.Conn.Read(p))
 }
 
 func (c *watched) Write(p []byte) (int, error) {
 	c.extend()
-	return c.Conn.Write(p)
+	return c.explain(c.Conn.Write(p))
 }
 
 func (c *watched) Close() error {

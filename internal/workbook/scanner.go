@@ -219,10 +219,10 @@ func (s *scanner) attribute(wanted string) string {
 
 // appendText appends the text that the last step passed.
 func (s *scanner) appendText(dst []byte) []byte {
-	if len(dst) > mostToken {
+	if dst = append(appendUnescaped(dst, s.text), s.literal...); len(dst) > mostToken {
 		s.err = fmt.Errorf("a text is past the limit of %d MiB", mostToken>>20)
 	}
-	return append(appendUnescaped(dst, s.text), s.literal...)
+	return dst
 }
 
 // appendContent appends all the text of the element that has just started.

@@ -95,7 +95,7 @@ var ErrTooLarge = errors.New("the document is too large to hold in memory")
 // Builder makes trees. Its zero value is ready.
 type Builder struct {
 	SkipComments bool
-	// Memory, if positive, limits the bytes of the nodes that are held at once.
+	// Memory, if positive, limits the bytes of the nodes that are held at once, and of the text of a whole tree.
 	Memory int64
 
 	nodes      arena[Node]
@@ -195,7 +195,7 @@ func (b *Builder) Stream(s *Scanner, records Records, visit func(*Node) error) (
 			}
 			continue
 		}
-		node, err := b.add(s, parent)
+		node, err := b.add(s, parent, records.Names == nil)
 		if err != nil {
 			return nil, err
 		}
@@ -224,11 +224,15 @@ func skip(s *Scanner) (err error) {
 	return err
 }
 
-func (b *Builder) add(s *Scanner, parent *Node) (*Node, error) {
+func (b *Builder) add(s *Scanner, parent *Node, whole bool) (*Node, error) {
 	if s.Kind == Comment && b.SkipComments {
 		return nil, nil
 	}
-	if b.Memory > 0 && int64(b.nodes.used)*int64(unsafe.Sizeof(Node{})) > b.Memory {
+	size := int64(b.nodes.used) * int64(unsafe.Sizeof(Node{}))
+	if whole { // its nodes keep the earlier windows alive
+		size += int64(s.loaded - len(s.text))
+	}
+	if b.Memory > 0 && size > b.Memory {
 		return nil, &Error{s.Line(), fmt.Errorf("%w (%d MiB)", ErrTooLarge, b.Memory>>20)}
 	}
 	b.order++

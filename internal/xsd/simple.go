@@ -72,6 +72,8 @@ func (t *simpleType) read(v *value, text string, spaces namespaces) error {
 		if !slices.ContainsFunc(t.members, func(member *typeDef) bool { return member.text.read(v, text, spaces) == nil }) {
 			return fmt.Errorf("%s is of none of the types in its union", row.Quote(text))
 		}
+	case t.primitive.ordered && len(v.text) > maxDigits:
+		return fmt.Errorf("%s is past the limit of %d characters", row.Quote(v.text), maxDigits)
 	case !t.primitive.read(v, spaces):
 		return fmt.Errorf("%s is no valid %s", row.Quote(v.text), t.primitive.name)
 	}

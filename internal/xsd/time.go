@@ -110,7 +110,7 @@ func (r *timeReader) clock() (seconds int, fraction string) {
 	seconds += r.pair(59)
 	if r.skip(".") {
 		fraction = r.digits()
-		r.ok = r.ok && fraction != "" && len(fraction) <= maxDigits
+		r.ok = r.ok && fraction != ""
 	}
 	r.ok = r.ok && (seconds < 86400 || seconds == 86400 && strings.Trim(fraction, "0") == "")
 	return seconds, fraction

@@ -142,12 +142,12 @@ func unsigned(text string) string {
 	return text
 }
 
-// maxDigits bounds a number, since reading one takes more than linear time.
+// maxDigits bounds a number or a time, since reading one takes more than linear time.
 const maxDigits = 10_000
 
 func isDecimal(text string) bool {
 	whole, fraction, _ := strings.Cut(unsigned(text), ".")
-	return len(whole)+len(fraction) > 0 && len(text) <= maxDigits && isDigits(whole) && isDigits(fraction)
+	return len(whole)+len(fraction) > 0 && isDigits(whole) && isDigits(fraction)
 }
 
 func readDecimal(v *value, _ namespaces) bool {

@@ -202,3 +202,19 @@ func (c *conn) Close() error {
 	}
 	return c.Conn.Close()
 }
+
+// Silent starts a server that sends a text, and then nothing more.
+func Silent(t testing.TB, start string) (host string, port int) {
+	t.Helper()
+	_, l := listen(t)
+	go func() {
+		for c, err := l.Accept(); err == nil; c, err = l.Accept() {
+			go func() {
+				defer c.Close()
+				_, _ = io.WriteString(c, start)
+				_, _ = io.Copy(io.Discard, c) // until the client gives up
+			}()
+		}
+	}()
+	return "127.0.0.1", l.Addr().(*net.TCPAddr).Port
+}
