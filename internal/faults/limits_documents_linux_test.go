@@ -40,12 +40,12 @@ func readsBig(kind, field string, settings ...string) string {
 	return reads(kind, in("file", tags("name=big")), fields("name=a|"+field), strings.Join(settings, ""))
 }
 
-func nested(opening, middle, closing string, depth int) string {
+func nestedText(opening, middle, closing string, depth int) string {
 	return strings.Repeat(opening, depth) + middle + strings.Repeat(closing, depth)
 }
 
-// zipped gives an archive of names and their contents, in turn.
-func zipped(members ...string) string {
+// zipOf gives an archive of names and their contents, in turn.
+func zipOf(members ...string) string {
 	var out strings.Builder
 	w := zip.NewWriter(&out)
 	for pair := range slices.Chunk(members, 2) {
@@ -68,14 +68,14 @@ func forged(header zip.FileHeader, content string) string {
 }
 
 func xlsxOf(rows, texts string) string {
-	return zipped("_rels/.rels", "<R/>", "xl/workbook.xml", `<w><sheet name="s" id="s"/></w>`, "xl/s.xml", in("sheetData", rows),
+	return zipOf("_rels/.rels", "<R/>", "xl/workbook.xml", `<w><sheet name="s" id="s"/></w>`, "xl/s.xml", in("sheetData", rows),
 		"xl/_rels/workbook.xml.rels", `<R><R Id="s" Target="s.xml"/><R Type="sharedStrings" Target="t.xml"/></R>`, "xl/t.xml", in("sst", texts))
 }
 
-func odsOf(rows string) string { return zipped("content.xml", in("spreadsheet", in("table", rows))) }
+func odsOf(rows string) string { return zipOf("content.xml", in("spreadsheet", in("table", rows))) }
 
-// serve answers each connection on the loopback address, and gives its port.
-func serve(t *testing.T, answer func(net.Conn)) string {
+// serveOnLoopback answers each connection on the loopback address, and gives its port.
+func serveOnLoopback(t *testing.T, answer func(net.Conn)) string {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -95,7 +95,7 @@ func serve(t *testing.T, answer func(net.Conn)) string {
 
 // popOf serves one message, and lists it with a size of its own.
 func popOf(t *testing.T, size int, message io.Reader) string {
-	port := serve(t, func(conn net.Conn) {
+	port := serveOnLoopback(t, func(conn net.Conn) {
 		c := textproto.NewConn(conn)
 		_ = c.PrintfLine("+OK") // the client tells of any failure
 		for line, err := c.ReadLine(); err == nil; line, err = c.ReadLine() {
@@ -123,9 +123,9 @@ func TestJustPastALimitOfDocuments(t *testing.T) {
 	padded := len(forged(zip.FileHeader{Name: "a", UncompressedSize64: 1 << 32}, padding))
 	parts := numbered(51, "Content-Type: multipart/mixed; boundary=b%dx\r\n\r\n--b%dx\r\n") + "\r\ntext"
 	for name, e := range map[string]edge{
-		"nesting of JSON": {xml: readsBig("JsonInput", "path=$.a"), file: long(`{"a":1}`, 9) + nested(`{"a":`, "1", "}", 1001), want: "more than 1000 deep"},
-		"nesting of XML":  {xml: xml, file: nested("<a>", "", "</a>", 1001), want: "more than 1000 deep"},
-		"nesting of YAML": {xml: yaml, file: nested("[", "1", "]", 1001), want: "more than 1000 deep"},
+		"nesting of JSON": {xml: readsBig("JsonInput", "path=$.a"), file: long(`{"a":1}`, 9) + nestedText(`{"a":`, "1", "}", 1001), want: "more than 1000 deep"},
+		"nesting of XML":  {xml: xml, file: nestedText("<a>", "", "</a>", 1001), want: "more than 1000 deep"},
+		"nesting of YAML": {xml: yaml, file: nestedText("[", "1", "]", 1001), want: "more than 1000 deep"},
 		"nested entities": {xml: xml, file: "<!DOCTYPE a [" + numbered(32, `<!ENTITY e%d "&e%[2]d;">`) + `<!ENTITY e32 "x">]><a>&e0;</a>`, want: "more than 32 deep"},
 		"text of entities": {
 			xml: xml, file: `<!DOCTYPE a [<!ENTITY e "` + long("x", 1024) + `">]><a>` + long("&e;", 1066) + "</a>", want: "1 MiB plus ten times",
@@ -149,8 +149,8 @@ func TestJustPastALimitOfDocuments(t *testing.T) {
 		"columns of xlsx": {xml: sheet, file: xlsxOf(`<row><c r="XFE1"/></row>`, ""), want: "outside columns A to XFD"},
 		"columns of ods":  {xml: sheet, file: odsOf(`<table-row><table-cell value="1" number-columns-repeated="16385"/></table-row>`), want: "limit of 16384 columns"},
 		"text of a cell":  {xml: sheet, file: xlsxOf(`<row><c t="str">`+in("v", long("x", 16*mebibyte+1))+"</c></row>", ""), want: "limit of 16 MiB"},
-		"xlsb":            {xml: sheet, file: zipped("_rels/.rels", `<R><R Type="officeDocument" Target="xl/workbook.bin"/></R>`), want: "xlsb"},
-		"encrypted ods":   {xml: sheet, file: zipped("content.xml", "\x8f\x01<\xfe"), want: "encrypted"},
+		"xlsb":            {xml: sheet, file: zipOf("_rels/.rels", `<R><R Type="officeDocument" Target="xl/workbook.bin"/></R>`), want: "xlsb"},
+		"encrypted ods":   {xml: sheet, file: zipOf("content.xml", "\x8f\x01<\xfe"), want: "encrypted"},
 		"Properties output": {
 			xml: ktr("Load>It", step("Load", "LoadFileInput", in("file", tags("name=big")), fields("name=v", "name=k|element_type=size")),
 				step("It", "PropertyOutput", tags("keyfield=k|valuefield=v"), in("file", tags("name=out/a")))),

@@ -12,8 +12,8 @@ import (
 	"testing"
 )
 
-// gzipped gives so many MiB of zeros, and one more byte, as members of a gzip stream.
-func gzipped(mebibytes int) string {
+// packedZeros gives so many MiB of zeros, and one more byte, as members of a gzip stream.
+func packedZeros(mebibytes int) string {
 	member := func(size int) string {
 		var out strings.Builder
 		w := gzip.NewWriter(&out)
@@ -28,10 +28,10 @@ func gzipped(mebibytes int) string {
 func TestJustPastALargeLimitOfDocuments(t *testing.T) {
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")
-		_, _ = io.WriteString(w, gzipped(256)) // the client hangs up
+		_, _ = io.WriteString(w, packedZeros(256)) // the client hangs up
 	}))
 	t.Cleanup(web.Close)
-	silent, long := serve(t, func(c net.Conn) { _, _ = io.Copy(io.Discard, c) }), strings.Repeat
+	silent, long := serveOnLoopback(t, func(c net.Conn) { _, _ = io.Copy(io.Discard, c) }), strings.Repeat
 	for name, e := range map[string]edge{
 		"JSON document": {xml: readsBig("JsonInput", "path=$.a"), file: `{"a":"`, size: 1<<30 + 1, want: "at most 1024 MiB"},
 		"JSON item":     {xml: readsBig("JsonInput", "path=$[*].a"), file: `[{"a":1},{"a":"`, size: 1<<30 + 10, want: "more than 1024 MiB"},
@@ -46,7 +46,7 @@ func TestJustPastALargeLimitOfDocuments(t *testing.T) {
 		"texts of xlsx":    {xml: readsBig("ExcelInput", "type=String"), file: xlsxOf("", long("<si/>", 1<<26+1)), want: "limit of 67108864 different texts"},
 		"unpacked reply":   {xml: onText("x", "Rest", tags("method=GET|url="+web.URL), in("result", tags("name=r"))), want: "larger than 256 MiB"},
 		"understated mail": {xml: popOf(t, 1, strings.NewReader(long(long("x", 1022)+"\r\n", 257<<10))), want: "larger than 256 MiB"},
-		"gz: URL":          {xml: reads("XMLInputStream", tags("filename=gz:big")), file: gzipped(4 << 10), want: "limit of 4 GiB"},
+		"gz: URL":          {xml: reads("XMLInputStream", tags("filename=gz:big")), file: packedZeros(4 << 10), want: "limit of 4 GiB"},
 		"logging in":       {xml: entry("SFTP", tags("servername=127.0.0.1|username=u|targetdirectory=out|serverport="+silent)), want: "no answer within 1m"},
 	} {
 		t.Run(name, func(t *testing.T) { e.try(t, 60) })

@@ -130,7 +130,11 @@ func (q *Query) NewFinder() *Finder {
 	if f, ok := q.finders.Get().(*Finder); ok {
 		return f
 	}
-	return &Finder{Matches: make([][]Match, len(q.paths)), query: q, seenIn: make([]int, q.branches), shapes: make([]shape, q.branches)}
+	const room = 8 // a cache line, which no other core's Finder then shares
+	matches := make([]Match, room*len(q.paths))
+	f := &Finder{Matches: slices.Collect(slices.Chunk(matches, room)), query: q, seenIn: make([]int, q.branches), shapes: make([]shape, q.branches)}
+	f.reset("")
+	return f
 }
 
 // Release lets the query use the Finder again, with what that has learnt of the documents.

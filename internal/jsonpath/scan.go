@@ -183,8 +183,7 @@ func bareEnd(text string, at int) int {
 func (s *scanner) quoted(start int) (end int, escaped bool) { return s.restOfString(start, start+1) }
 
 // quoteOrBackslash gives the number of bits, of eight bytes, that come before the top one of the first such character.
-func quoteOrBackslash(eight string, quote byte) int {
-	word := swar.Load(eight)
+func quoteOrBackslash(word uint64, quote byte) int {
 	return bits.TrailingZeros64(swar.FirstZero(word^(swar.Ones*uint64(quote))) | swar.FirstZero(word^(swar.Ones*'\\')))
 }
 
@@ -192,26 +191,24 @@ func quoteOrBackslash(eight string, quote byte) int {
 func (s *scanner) restOfString(start, at int) (end int, escaped bool) {
 	text, quote := s.text, s.text[start]
 	for at < len(text) {
-		if text[at] != '\\' && at+8 <= len(text) {
-			plain := quoteOrBackslash(text[at:at+8], quote) >> 3
-			if plain == 8 {
-				at += 8
-				continue
-			}
-			at += plain
+		var word uint64
+		if at+8 <= len(text) {
+			word = swar.Load(text[at : at+8])
+		} else {
+			word = padded(text[at:])
 		}
-		switch text[at] {
-		case quote:
+		switch {
+		case byte(word) == quote:
 			return at + 1, escaped
-		case '\\':
-			_, size := unescape(text[at:])
-			if size == 0 {
-				s.err = &SyntaxError{at, "a string has a backslash that starts no escape"}
-				return failed, false
-			}
-			at, escaped, s.respelt = at+size, true, true
+		case byte(word) != '\\':
+			at += quoteOrBackslash(word, quote) >> 3
+		case escapes[byte(word>>8)] != 0:
+			at, escaped, s.respelt = at+2, true, true
+		case codeOf(word) >= 0:
+			at, escaped, s.respelt = at+codeSize, true, true
 		default:
-			at++
+			s.err = &SyntaxError{at, "a string has a backslash that starts no escape"}
+			return failed, false
 		}
 	}
 	s.err = &SyntaxError{start, "a string has no closing quote"}

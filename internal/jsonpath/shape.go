@@ -118,7 +118,7 @@ func (f *Finder) fit(s *shape, at int) int {
 		case g.to == nil:
 		case c == '"':
 			if end++; end+16 <= len(text) { // with no branch on the length of a short string, which varies
-				low, high := quoteOrBackslash(text[end:end+8], '"'), quoteOrBackslash(text[end+8:end+16], '"')
+				low, high := quoteOrBackslash(swar.Load(text[end:end+8]), '"'), quoteOrBackslash(swar.Load(text[end+8:end+16]), '"')
 				end += (low + high&-(low>>6)) >> 3
 			}
 			if f.scanner.peek(end) == '"' {
@@ -214,8 +214,7 @@ func (s *shape) learn(from *spot, text scanner, start int, leafToNull bool) bool
 		}
 		g.to, g.paths = here, here.branch.endings()
 	}
-	padded := g.text + "\x00\x00\x00\x00\x00\x00\x00\x00"
-	g.head, g.mask, g.tail = swar.Load(padded), ^uint64(0)>>(8*max(8-len(g.text), 0)), swar.Load(padded[max(len(g.text)-8, 0):])
+	g.head, g.mask, g.tail = padded(g.text), ^uint64(0)>>(8*max(8-len(g.text), 0)), padded(g.text[max(len(g.text)-8, 0):])
 	from.gaps, s.gaps = append(from.gaps, g), s.gaps+1
 	return true
 }

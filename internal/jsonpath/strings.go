@@ -1,6 +1,7 @@
 package jsonpath
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math/bits"
 	"slices"
@@ -14,6 +15,14 @@ import (
 // The letters that may follow a backslash, and what they stand for.
 var escapes = [256]byte{'"': '"', '\'': '\'', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
+// codeOf reads an escape such as \u00e9 from the start of a word. It gives a negative number for anything else.
+func codeOf(word uint64) rune {
+	if uint16(word) != '\\'|'u'<<8 {
+		return -1
+	}
+	return rune(hexDigits[byte(word>>16)])<<12 | rune(hexDigits[byte(word>>24)])<<8 | rune(hexDigits[byte(word>>32)])<<4 | rune(hexDigits[byte(word>>40)])
+}
+
 // hexDigits has the value of each digit, and -1 for any other byte.
 var hexDigits = func() (values [256]int8) {
 	for c := range values {
@@ -22,41 +31,39 @@ var hexDigits = func() (values [256]int8) {
 	return values
 }()
 
-// unescape reads the escape at the start of s, which is a backslash. Its size is 0 if there is none.
-func unescape(s string) (r rune, size int) {
-	if len(s) >= 6 && s[1] == 'u' {
-		r = rune(hexDigits[s[2]])<<12 | rune(hexDigits[s[3]])<<8 | rune(hexDigits[s[4]])<<4 | rune(hexDigits[s[5]])
-		return r, 6 &^ int(r>>31)
+const codeSize = len(`\u00e9`)
+
+// padded gives the first eight bytes of a text, with zeros for those that it lacks.
+func padded(s string) (word uint64) {
+	for n := range min(len(s), 8) {
+		word |= uint64(s[n]) << (8 * n)
 	}
-	if len(s) < 2 || escapes[s[1]] == 0 {
-		return 0, 0
-	}
-	return rune(escapes[s[1]]), 2
+	return word
 }
 
 func appendUnescaped(dst []byte, s string) []byte {
-	dst = slices.Grow(dst, len(s)) // no escape is shorter than what it stands for
-	n, out := len(dst), dst[:len(dst)+len(s)]
+	dst = slices.Grow(dst, len(s)+8) // no escape is shorter than what it stands for
+	n, out := len(dst), dst[:len(dst)+len(s)+8]
 	for at := 0; at < len(s); {
-		switch {
-		case s[at] == '\\':
-			r, size := unescape(s[at:])
-			if size == 0 && at+1 < len(s) { // only in a path, where a backslash keeps any character
-				out[n], n, at = s[at+1], n+1, at+2
-				continue
-			}
-			if at += max(size, 1); utf16.IsSurrogate(r) && strings.HasPrefix(s[at:], `\u`) {
-				if low, more := unescape(s[at:]); utf16.DecodeRune(r, low) != utf8.RuneError {
-					r, at = utf16.DecodeRune(r, low), at+more
+		var word uint64
+		if at+8 <= len(s) {
+			word = swar.Load(s[at : at+8])
+		} else {
+			word = padded(s[at:])
+		}
+		if byte(word) != '\\' {
+			binary.LittleEndian.PutUint64(out[n:], word)
+			plain := min(quoteOrBackslash(word, '\\')>>3, len(s)-at)
+			n, at = n+plain, at+plain
+		} else if r := codeOf(word); r < 0 { // in a path, a backslash keeps any character
+			out[n], n, at = cmp.Or(escapes[byte(word>>8)], byte(word>>8)), n+1, at+2
+		} else {
+			if at += codeSize; utf16.IsSurrogate(r) {
+				if pair := utf16.DecodeRune(r, codeOf(padded(s[at:]))); pair != utf8.RuneError {
+					r, at = pair, at+codeSize
 				}
 			}
 			n += utf8.EncodeRune(out[n:], r)
-		case at+8 <= len(s):
-			binary.LittleEndian.PutUint64(out[n:], swar.Load(s[at:at+8]))
-			plain := quoteOrBackslash(s[at:at+8], '\\') >> 3
-			n, at = n+plain, at+plain
-		default:
-			out[n], n, at = s[at], n+1, at+1
 		}
 	}
 	return out[:n]

@@ -189,8 +189,14 @@ func (f *jsonFormat) addRow(rows *treeRows, finder *jsonpath.Finder, i int) erro
 		c, t, v, offset := &cells[n], f.Fields[n].Type, finder.Value(match), match.Offset()
 		span := row.Span{Start: uint32(offset), End: uint32(offset + len(v))}
 		switch kind, lent := v.Kind(), c.borrowed != "" && offset > 0; {
-		case kind == jsonpath.String && lent && (verbatim || strings.IndexByte(string(v), '\\') < 0):
-			c.add(row.Span{Start: span.Start + 1, End: span.End - 1}, textCell, offset)
+		case kind == jsonpath.Null:
+			c.add(row.Span{}, nullCell, offset)
+		case kind == jsonpath.String && (verbatim || strings.IndexByte(string(v), '\\') < 0):
+			if lent {
+				c.add(row.Span{Start: span.Start + 1, End: span.End - 1}, textCell, offset)
+			} else {
+				c.end(append(c.buffer(), v[1:len(v)-1]...), textCell, offset)
+			}
 		case kind == jsonpath.Number && lent && (t == row.Integer || t == row.Number) && (verbatim || !v.HasExponent()):
 			c.add(span, typedCell, offset)
 		default:
@@ -237,8 +243,6 @@ func isNullRow(finder *jsonpath.Finder, i int) bool {
 // copyJSON adds a value that cannot stay in the text that is read, where it starts at an offset.
 func copyJSON(c *treeCells, t row.Type, v jsonpath.Value, offset int) {
 	switch kind := v.Kind(); {
-	case kind == jsonpath.Null:
-		c.add(row.Span{}, nullCell, offset)
 	case kind != jsonpath.Number || !t.IsNumeric():
 		c.end(v.AppendText(c.buffer()), textCell, offset)
 	case t == row.BigNumber:
