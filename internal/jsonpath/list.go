@@ -50,6 +50,7 @@ func (q *Query) CheckNotList(document Value) error {
 		return nil
 	}
 	f := q.NewFinder()
+	defer f.Release()
 	for _, item := range document.Items() {
 		if _, err := f.Find(string(item), 0); err != nil {
 			return err
