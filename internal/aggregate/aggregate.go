@@ -36,7 +36,7 @@ type Aggregate struct {
 
 	rules   *row.Rules
 	convert row.Converter // nil when the values are used as they are
-	order   *row.Keys     // set for an extreme of values that are not one word each
+	order   *row.Keys     // set for an extreme of values that are held as text
 	// nullIsLeast and nullIsZero are switches of kettle.properties.
 	nullIsLeast, nullIsZero bool
 }
@@ -56,7 +56,7 @@ func New(p *trans.Planner, spec Spec) *Aggregate {
 		a.Type = row.Integer
 	case kind.Picks():
 		a.Type = subject.Type
-		if (kind == Min || kind == Max) && !isWord(subject.Type) {
+		if (kind == Min || kind == Max) && !isWord(a.Type) && a.Type != row.BigNumber && a.Type != row.Timestamp {
 			subject.Descending = false
 			a.order = p.Rules.Keys(row.Fields{subject})
 		}
@@ -150,12 +150,16 @@ func (a *Aggregate) newAccumulator(t *engine.Task, r *records) accumulator {
 		return &decimalSum{average: kind == Average}
 	case kind == Deviation || kind == SampleDeviation:
 		return &deviation{sample: kind == SampleDeviation}
-	case (kind == Min || kind == Max) && a.order == nil:
+	case (kind == Min || kind == Max) && isWord(a.Type):
 		return newWordExtreme(a, r)
 	case kind.Picks() && isWord(a.Type):
 		return newWordPicker(a, r)
+	case kind.Picks() && a.Type == row.BigNumber:
+		return newDecimalPicker(a)
+	case kind.Picks() && a.Type == row.Timestamp:
+		return newTimestampPicker(a)
 	case kind.Picks():
-		return &picker{Aggregate: a}
+		return &textPicker{Aggregate: a}
 	case kind.Concatenates():
 		return &concatenation{Aggregate: a, values: newOrdered(t, a.rules)}
 	default:

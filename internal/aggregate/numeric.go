@@ -2,46 +2,12 @@ package aggregate
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/cockroachdb/apd/v3"
 
 	"github.com/gooseneck/gooseneck/internal/arith"
 	"github.com/gooseneck/gooseneck/pkg/row"
-	"github.com/gooseneck/gooseneck/pkg/spill"
 )
-
-// cells is a state of fixed size for each group, which starts as the zero T.
-type cells[T any] struct{ of []T }
-
-func (c *cells[T]) grow(groups int) {
-	if groups > len(c.of) {
-		c.of = spill.GrowScattered(c.of, groups-len(c.of))[:groups]
-	}
-}
-
-func (c *cells[T]) reset() {
-	clear(c.of)
-	c.of = c.of[:0]
-}
-
-func (c *cells[T]) size() int {
-	var one T
-	return cap(c.of) * int(unsafe.Sizeof(one))
-}
-
-// column makes the values of a vector, and its nulls, for the groups from start up to end.
-func column[V any](start, end int, result func(group int) (value V, ok bool)) ([]V, []bool) {
-	values, nulls := make([]V, end-start), row.NoNulls(end-start)
-	for n := range values {
-		if value, ok := result(start + n); ok {
-			values[n] = value
-		} else {
-			nulls.Set(n)
-		}
-	}
-	return values, nulls.Marks()
-}
 
 // nothing gives a null for every group.
 type nothing struct {
@@ -162,6 +128,7 @@ type decimalSum struct {
 }
 
 func (s *decimalSum) add(groups []int32, v Values) error {
+	s.fetch(groups)
 	values := v.vector.Decimals()
 	for i, g := range groups {
 		if v.vector.IsNull(i) {
@@ -217,6 +184,7 @@ type deviation struct {
 type spread struct{ count, mean, squares float64 }
 
 func (d *deviation) add(groups []int32, v Values) error {
+	d.fetch(groups)
 	for i, x := range v.vector.Floats() {
 		if v.vector.IsNull(i) {
 			continue

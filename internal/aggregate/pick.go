@@ -1,15 +1,12 @@
 package aggregate
 
 import (
-	"cmp"
 	"math"
-	"runtime"
 	"slices"
 
 	"github.com/cockroachdb/apd/v3"
 
 	"github.com/gooseneck/gooseneck/pkg/row"
-	"github.com/gooseneck/gooseneck/pkg/spill"
 )
 
 // wordExtreme finds the least or the greatest of values that are one word each. It maps them to ranks, of which the
@@ -115,123 +112,51 @@ func wordColumn(t row.Type, start, end int, word func(group int) (int64, bool)) 
 	}))
 }
 
-// picker keeps one value of any other type: the first, the last, the least or the greatest. It finds the winner of each
-// group within a batch first, so that it copies only that.
-type picker struct {
-	cells[pick]
+// valuePicker keeps the first, the last, the least or the greatest of values that are wider than a word, and not text.
+type valuePicker[T any] struct {
+	cells[picked[T]]
 	*Aggregate
-	text    []byte           // of all the picks
-	others  cells[row.Value] // the values of a type that is not held as text
-	changed []int32          // groups that have a winner in this batch
+	valuesOf func(*row.Vector) []T
+	compare  func(a, b *T) int
+	vector   func([]T, []bool) *row.Vector
 }
 
-// pick is where a group has the text of its value, and then its key if it is an extreme. The room is used again for
-// the next.
-type pick struct {
-	at                      int
-	room, textSize, keySize uint32
-	winner                  int32 // 1 + the row of this batch that is to replace the value
-	made, valid             bool
+type picked[T any] struct {
+	value       T
+	made, valid bool
 }
 
-func (p *picker) keepsOthers() bool { return p.Type == row.Timestamp || p.Type == row.BigNumber }
-
-func (p *picker) key(v Values, held *pick) string {
-	if held.winner != 0 {
-		return v.keys.Text(int(held.winner - 1))
-	}
-	return row.Freeze(p.text[held.at+int(held.textSize):][:held.keySize])
+func newDecimalPicker(a *Aggregate) accumulator {
+	return &valuePicker[apd.Decimal]{Aggregate: a, valuesOf: (*row.Vector).Decimals, compare: (*apd.Decimal).Cmp, vector: row.Decimals}
 }
 
-func (p *picker) add(groups []int32, v Values) error {
+func newTimestampPicker(a *Aggregate) accumulator {
+	return &valuePicker[row.Instant]{Aggregate: a, valuesOf: (*row.Vector).Instants, compare: (*row.Instant).Compare, vector: row.Instants}
+}
+
+func (p *valuePicker[T]) add(groups []int32, v Values) error {
 	p.fetch(groups)
+	values := p.valuesOf(v.vector)
 	for i, g := range groups {
-		if held := &p.of[g]; p.beats(v, i, held) {
-			if held.winner == 0 {
-				p.changed = append(p.changed, g)
-			}
-			held.winner, held.made = int32(i+1), true
+		held, valid := &p.of[g], !v.vector.IsNull(i)
+		var beats bool
+		switch p.Kind {
+		case First, FirstOrNull:
+			beats = !held.made && (valid || p.Kind == FirstOrNull)
+		case Last, LastOrNull:
+			beats = valid || p.Kind == LastOrNull
+		case Min:
+			beats = !valid && p.nullIsLeast || valid && (!held.made || held.valid && p.compare(&values[i], &held.value) < 0)
+		default:
+			beats = valid && (!held.valid || p.compare(&values[i], &held.value) > 0)
+		}
+		if beats {
+			held.value, held.made, held.valid = values[i], true, valid
 		}
 	}
-	for _, g := range p.changed {
-		p.keep(g, v)
-	}
-	p.changed = p.changed[:0]
 	return nil
 }
 
-// fetch is like [records.fetch].
-func (p *picker) fetch(groups []int32) {
-	var touched byte
-	for _, g := range groups {
-		if held := &p.of[g]; held.room > 0 {
-			touched += p.text[held.at]
-		}
-	}
-	runtime.KeepAlive(touched)
+func (p *valuePicker[T]) results(start, end int) (*row.Vector, error) {
+	return p.vector(column(start, end, func(g int) (T, bool) { return p.of[g].value, p.of[g].valid })), nil
 }
-
-func (p *picker) keep(g int32, v Values) {
-	held, text, key := &p.of[g], "", ""
-	winner := int(held.winner - 1)
-	if v.keys != nil {
-		key = v.keys.Text(winner)
-	}
-	if held.valid = !v.vector.IsNull(winner); held.valid && p.keepsOthers() {
-		p.others.grow(len(p.of))
-		value := v.vector.Value(winner)
-		if value.Decimal != nil {
-			value.Decimal = cmp.Or(p.others.of[g].Decimal, new(apd.Decimal)).Set(value.Decimal)
-		}
-		p.others.of[g] = value
-	} else if held.valid {
-		text = v.vector.Text(winner)
-	}
-	if size := len(text) + len(key); size > int(held.room) {
-		size = max(size, 2*int(held.room)) // so that the rooms left behind come to less than the last
-		held.at, held.room = len(p.text), uint32(min(size, math.MaxInt32))
-		p.text = spill.GrowScattered(p.text, size)[:held.at+size]
-	}
-	copy(p.text[held.at+copy(p.text[held.at:], text):], key)
-	held.textSize, held.keySize, held.winner = uint32(len(text)), uint32(len(key)), 0
-}
-
-func (p *picker) beats(v Values, i int, held *pick) bool {
-	switch p.Kind {
-	case FirstOrNull:
-		return !held.made
-	case LastOrNull:
-		return true
-	case First:
-		return !held.made && !v.vector.IsNull(i)
-	case Last:
-		return !v.vector.IsNull(i) && (!p.SkipsEmpty || !p.rules.IsNull(v.vector, i))
-	case Min:
-		return (p.nullIsLeast || !p.rules.IsNull(v.vector, i)) && (!held.made || v.keys.Text(i) < p.key(v, held))
-	default:
-		return !held.made || v.keys.Text(i) > p.key(v, held) // the key of a null is the lowest
-	}
-}
-
-func (p *picker) results(start, end int) (*row.Vector, error) {
-	out := row.NewBuilder(p.Type, end-start)
-	for g := start; g < end; g++ {
-		switch held := &p.of[g]; {
-		case !held.valid:
-			out.AppendNull()
-		case p.keepsOthers():
-			out.Append(p.others.of[g])
-		default:
-			out.AppendText(row.Freeze(p.text[held.at:][:held.textSize]))
-		}
-	}
-	return out.Vector(), nil
-}
-
-func (p *picker) reset() {
-	p.cells.reset()
-	p.others.reset()
-	p.text = p.text[:0]
-}
-
-func (p *picker) size() int { return p.cells.size() + 2*p.others.size() + cap(p.text) }

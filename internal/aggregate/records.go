@@ -49,11 +49,10 @@ func (r *records) grow(groups int) {
 	}
 }
 
-// fetch brings the records of some groups into the cache. In a loop this short the processor waits for many at once.
+// fetch is like [cells.fetch].
 func (r *records) fetch(groups []int32) {
-	const cachedWords = 32 << 10
 	words, stride := r.words, r.stride
-	if len(words) <= cachedWords {
+	if 8*len(words) <= cachedBytes {
 		return
 	}
 	var touched uint64

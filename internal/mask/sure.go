@@ -24,3 +24,8 @@ func (d *Date) SurelyParses(s string) bool {
 	}
 	return ok
 }
+
+// Fits reports whether every part of the mask has a fixed width, and s has digits and text in just those places.
+func (d *Date) Fits(s string) bool {
+	return d.layout != nil && len(s) == d.layout.size && d.layout.fits(s)
+}

@@ -3,6 +3,7 @@ package row
 import (
 	"cmp"
 	"errors"
+	"math"
 	"net/netip"
 	"strings"
 
@@ -170,54 +171,42 @@ func (p *textParser) dates(m *mask.Date) Converter {
 	}
 }
 
-type instant struct {
-	millis int64
-	nanos  int32
-}
-
 func (p *textParser) timestamps(sql, m *mask.Date) Converter {
-	parse := func(s string) (at instant, err error) {
+	parse := func(s string) (at Instant, err error) {
 		if at, ok := parseSQLTimestamp(sql, s); ok {
 			return at, nil
 		}
-		at.millis, at.nanos, err = m.Parse(s)
+		at.Millis, at.Nanos, err = m.Parse(s)
 		return at, err
 	}
 	return p.instants(parse)
 }
 
-func (p *textParser) instants(parse func(string) (instant, error)) Converter {
+func (p *textParser) instants(parse func(string) (Instant, error)) Converter {
 	return func(v *Vector, bad *Faults) *Vector {
-		instants, nulls := parseEach(p, v, bad, parse)
-		millis, nanos := make([]int64, v.len), make([]int32, v.len)
-		for i, at := range instants {
-			millis[i], nanos[i] = at.millis, at.nanos
-		}
-		return Timestamps(millis, nanos, nulls)
+		return Instants(parseEach(p, v, bad, parse))
 	}
 }
 
 // parseSQLTimestamp reads "2024-02-29 13:05:09.5", which Kettle takes as a Timestamp whatever the mask.
-func parseSQLTimestamp(sql *mask.Date, s string) (instant, bool) {
+func parseSQLTimestamp(sql *mask.Date, s string) (Instant, bool) {
 	if len(s) < len("yyyy-M-d H:m:s") || s[4] != '-' {
-		return instant{}, false
+		return Instant{}, false
 	}
 	whole, fraction, _ := strings.Cut(s, ".")
-	if len(fraction) > 9 || !isSQLTime(whole) {
-		return instant{}, false
+	if len(fraction) > 9 || !sql.Fits(whole) && !isSQLTime(whole) {
+		return Instant{}, false
 	}
 	nanos := 0
-	for i := range 9 {
-		nanos *= 10
-		if i < len(fraction) {
-			if fraction[i] < '0' || fraction[i] > '9' {
-				return instant{}, false
-			}
-			nanos += int(fraction[i] - '0')
+	for _, c := range []byte(fraction) {
+		if c-'0' > 9 {
+			return Instant{}, false
 		}
+		nanos = nanos*10 + int(c-'0')
 	}
+	nanos *= int(math.Pow10(9 - len(fraction)))
 	millis, _, err := sql.Parse(whole)
-	return instant{millis + int64(nanos/1e6), int32(nanos % 1e6)}, err == nil
+	return Instant{millis + int64(nanos/1e6), int32(nanos % 1e6)}, err == nil
 }
 
 // isSQLTime reports whether s has two hyphens and two colons among digits and spaces.

@@ -144,10 +144,10 @@ func parseStandardBool(s string) (int64, error) {
 func (p *textParser) standardDates(local *calendar.Calendar, dayOnly bool) Converter {
 	parse := func(s string) (int64, error) {
 		at, err := parseStandardTime(local, s)
-		if err == nil && (at.nanos != 0 || dayOnly && len(s) > len(time.DateOnly) && local.Wall(at.millis)%calendar.Day != 0) {
+		if err == nil && (at.Nanos != 0 || dayOnly && len(s) > len(time.DateOnly) && local.Wall(at.Millis)%calendar.Day != 0) {
 			err = errors.New("its time of day would be cut")
 		}
-		return at.millis, err
+		return at.Millis, err
 	}
 	return func(v *Vector, bad *Faults) *Vector {
 		values, nulls := parseEach(p, v, bad, parse)
@@ -160,9 +160,9 @@ func (p *textParser) standardTimestamps(local *calendar.Calendar, places int) Co
 	if places >= 0 && places < 9 {
 		unit = int64(math.Pow10(9 - places))
 	}
-	return p.instants(func(s string) (instant, error) {
+	return p.instants(func(s string) (Instant, error) {
 		at, err := parseStandardTime(local, s)
-		if fraction := at.millis%1000*1e6 + int64(at.nanos); err == nil && fraction != 0 && fraction%unit != 0 {
+		if fraction := at.Millis%1000*1e6 + int64(at.Nanos); err == nil && fraction != 0 && fraction%unit != 0 {
 			err = fmt.Errorf("its seconds would be rounded to %d decimals", places)
 		}
 		return at, err
@@ -170,7 +170,7 @@ func (p *textParser) standardTimestamps(local *calendar.Calendar, places int) Co
 }
 
 // parseStandardTime reads a date with perhaps a time, with perhaps seconds, a fraction and an offset.
-func parseStandardTime(local *calendar.Calendar, s string) (at instant, err error) {
+func parseStandardTime(local *calendar.Calendar, s string) (at Instant, err error) {
 	sound := len(s) >= len(time.DateOnly) && s[4] == '-' && s[7] == '-'
 	if !sound {
 		return at, errNoTime
@@ -192,7 +192,7 @@ func parseStandardTime(local *calendar.Calendar, s string) (at instant, err erro
 					nanos, rest = nanos+unit*int(rest[0]-'0'), rest[1:]
 				}
 			}
-			t.Milli, at.nanos = nanos/1e6, int32(nanos%1e6)
+			t.Milli, at.Nanos = nanos/1e6, int32(nanos%1e6)
 		}
 	}
 	if !sound {
@@ -203,11 +203,11 @@ func parseStandardTime(local *calendar.Calendar, s string) (at instant, err erro
 	}
 	switch {
 	case len(s) == len(time.DateOnly): // some days have no midnight
-		at.millis = local.Instant(t.Wall())
+		at.Millis = local.Instant(t.Wall())
 	case rest == "":
-		at.millis, err = local.InstantStrict(t.Wall())
+		at.Millis, err = local.InstantStrict(t.Wall())
 	default:
-		at.millis, err = atOffset(t.Wall(), strings.TrimPrefix(rest, " "))
+		at.Millis, err = atOffset(t.Wall(), strings.TrimPrefix(rest, " "))
 	}
 	return at, err
 }
