@@ -161,7 +161,7 @@ func (a *Aggregate) newAccumulator(t *engine.Task, r *records) accumulator {
 	case kind.Picks():
 		return &textPicker{Aggregate: a}
 	case kind.Concatenates():
-		return &concatenation{Aggregate: a, values: newOrdered(t, a.rules)}
+		return &concatenation{Aggregate: a, values: newCollection(t, a.rules)}
 	default:
 		return newPercentile(t, a)
 	}

@@ -3,11 +3,11 @@ package aggregate
 import (
 	"errors"
 	"io"
-	"math"
 
 	"github.com/gooseneck/gooseneck/internal/sorter"
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
+	"github.com/gooseneck/gooseneck/pkg/spill"
 )
 
 // ordered collects values, on disk if need be, and gives them back group by group. Its batches are pairs: the group,
@@ -72,40 +72,38 @@ func (o *ordered) reset() {
 	o.rest, o.used = row.Batch{}, false
 }
 
-type concatenation struct {
-	cells[struct{}]
-	*Aggregate
-	values *ordered
+// collection holds pairs as they came while they fit in memory, for its owner to arrange by group. After that it has
+// them all sorted on disk.
+type collection struct {
+	held    []row.Batch
+	account *spill.Account
+	spilled *ordered
 }
 
-func (c *concatenation) add(groups []int32, v Values) error {
-	return c.values.add(pairs(groups, v.vector, (*row.Vector).IsNull))
+func newCollection(t *engine.Task, rules *row.Rules, by ...row.Field) collection {
+	return collection{account: t.Memory().Account(), spilled: newOrdered(t, rules, by...)}
 }
 
-func (c *concatenation) results(start, end int) (*row.Vector, error) {
-	var text []byte
-	spans, nulls := make([]row.Span, end-start), make([]bool, end-start)
-	for n := range nulls {
-		nulls[n] = c.NullForNone
+// add takes the bytes that arranging the pairs will need.
+func (c *collection) add(pairs row.Batch, arranged int) error {
+	c.held = append(c.held, pairs)
+	if c.account.Add(pairs.Size() + arranged); !c.spilled.used && !c.account.Over() {
+		return nil
 	}
-	tooLong := false
-	err := c.values.visit(end, func(group int, v *row.Vector, i int) {
-		if tooLong = tooLong || len(text)+len(c.Separator)+len(v.Text(i)) > math.MaxInt32; tooLong {
-			return
+	held := c.held
+	c.held = nil
+	c.account.Release()
+	for n, b := range held {
+		held[n] = row.Batch{}
+		if err := c.spilled.add(b); err != nil {
+			return err
 		}
-		span := &spans[group-start]
-		if span.End > span.Start {
-			text = append(text, c.Separator...)
-		} else {
-			span.Start = uint32(len(text))
-		}
-		text = append(text, v.Text(i)...)
-		span.End, nulls[group-start] = uint32(len(text)), false
-	})
-	if tooLong {
-		return nil, errors.New("the concatenations of field " + row.Quote(c.Subject.Name) + " are longer than the limit of 2 GiB")
 	}
-	return row.Texts(row.String, row.Freeze(text), spans, nulls), err
+	return nil
 }
 
-func (c *concatenation) reset() { c.values.reset() }
+func (c *collection) reset() {
+	c.held = nil
+	c.account.Release()
+	c.spilled.reset()
+}

@@ -70,11 +70,8 @@ type heldGroups struct {
 }
 
 func (h *Hashed) groupWhatFits(t *engine.Task, source partition.Source, later *partition.Split, sink partition.Sink) (int, error) {
-	newSet := NewSpreadSet
-	if t.Threads() <= 2 {
-		newSet = NewSet // reading keeps the other core busy
-	}
-	held := &heldGroups{set: newSet(t, h.List), account: t.Memory().Account()}
+	held := &heldGroups{set: NewSet(t, h.List), account: t.Memory().Account()}
+	held.set.Spread(t)
 	defer held.account.Release()
 	defer held.set.Close()
 	err := source(func(rows partition.Rows, out *engine.Output) error {

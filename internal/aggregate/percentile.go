@@ -7,7 +7,6 @@ import (
 
 	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
-	"github.com/gooseneck/gooseneck/pkg/spill"
 )
 
 // percentile counts the values of each group, so that it knows which two to take. While they fit in memory it picks
@@ -15,36 +14,22 @@ import (
 type percentile struct {
 	cells[int64]
 	*Aggregate
-	held    []row.Batch // pairs
-	account *spill.Account
-	spilled *ordered
+	values collection
 	// byGroup has the keys of the held values, from those of the next group whose result is due.
 	byGroup []uint64
 }
 
 func newPercentile(t *engine.Task, a *Aggregate) *percentile {
-	return &percentile{Aggregate: a, account: t.Memory().Account(), spilled: newOrdered(t, a.rules, row.NewField("", row.Number))}
+	return &percentile{Aggregate: a, values: newCollection(t, a.rules, row.NewField("", row.Number))}
 }
 
 func (p *percentile) add(groups []int32, v Values) error {
+	p.fetch(groups)
 	b := pairs(groups, v.vector.ValuesOnly(), (*row.Vector).IsNull)
 	for _, g := range b.Columns[0].Ints() {
 		p.of[g]++
 	}
-	p.held = append(p.held, b)
-	if p.account.Add(b.Size() + 8*b.Len); !p.spilled.used && !p.account.Over() {
-		return nil
-	}
-	held := p.held
-	p.held = nil
-	for n, b := range held {
-		held[n] = row.Batch{}
-		p.account.Add(-b.Size() - 8*b.Len)
-		if err := p.spilled.add(b); err != nil {
-			return err
-		}
-	}
-	return nil
+	return p.values.add(b, 8*b.Len)
 }
 
 // place gives the rank, from 1, of the value at or below the percentile of n values, and the weight of the next one.
@@ -66,7 +51,7 @@ func (p *percentile) place(n float64) (rank int64, weight float64) {
 
 func (p *percentile) results(start, end int) (*row.Vector, error) {
 	values, nulls := make([]float64, end-start), row.NoNulls(end-start)
-	if p.held != nil {
+	if p.values.held != nil {
 		p.arrange()
 	}
 	for n, count := range p.of[start:end] {
@@ -82,7 +67,7 @@ func (p *percentile) results(start, end int) (*row.Vector, error) {
 	current := -1
 	var ahead int64 // values up to the one at the rank
 	var weight float64
-	err := p.spilled.visit(end, func(group int, v *row.Vector, i int) {
+	err := p.values.spilled.visit(end, func(group int, v *row.Vector, i int) {
 		if group != current {
 			current = group
 			ahead, weight = p.place(float64(p.of[group]))
@@ -107,14 +92,14 @@ func (p *percentile) arrange() {
 		next[g], total = total, total+count
 	}
 	p.byGroup = make([]uint64, total)
-	for _, b := range p.held {
+	for _, b := range p.values.held {
 		values := b.Columns[1].Floats()
 		for i, g := range b.Columns[0].Ints() {
 			p.byGroup[next[g]] = row.FloatKey(values[i])
 			next[g]++
 		}
 	}
-	p.held = nil
+	p.values.held = nil
 }
 
 func (p *percentile) pick(keys []uint64) float64 {
@@ -160,7 +145,6 @@ func moveAhead(keys []uint64, passes func(uint64) bool) (passed int) {
 
 func (p *percentile) reset() {
 	p.cells.reset()
-	p.held, p.byGroup = nil, nil
-	p.account.Release()
-	p.spilled.reset()
+	p.values.reset()
+	p.byGroup = nil
 }

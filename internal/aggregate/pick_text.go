@@ -34,8 +34,8 @@ func (p *textPicker) key(v Values, held *pick) string {
 }
 
 func (p *textPicker) add(groups []int32, v Values) error {
-	if p.fetch(groups); v.keys != nil {
-		p.fetchKeys(groups)
+	if p.fetch(groups); p.Kind != First && p.Kind != FirstOrNull && len(p.text) > cachedBytes {
+		p.fetchRooms(groups)
 	}
 	for i, g := range groups {
 		if held := &p.of[g]; p.beats(v, i, held) {
@@ -52,12 +52,12 @@ func (p *textPicker) add(groups []int32, v Values) error {
 	return nil
 }
 
-// fetchKeys is [cells.fetch] for the keys that new values are compared with.
-func (p *textPicker) fetchKeys(groups []int32) {
+// fetchRooms is like [cells.fetch].
+func (p *textPicker) fetchRooms(groups []int32) {
 	var touched byte
 	for _, g := range groups {
-		if held := &p.of[g]; held.keySize > 0 {
-			touched += p.text[held.at+int(held.textSize)]
+		if held := &p.of[g]; held.room > 0 {
+			touched += p.text[held.at]
 		}
 	}
 	runtime.KeepAlive(touched)

@@ -16,7 +16,7 @@ import (
 // Close it when done.
 type Set struct {
 	lanes   []*lane
-	spread  bool
+	queues  []chan addition
 	running sync.WaitGroup
 	failed  atomic.Bool
 }
@@ -24,16 +24,18 @@ type Set struct {
 // lane is one aggregate of a set.
 type lane struct {
 	*Aggregate
-	state   accumulator
-	fetches *records // set in the first lane that has them
-	size    atomic.Int64
-	queue   chan addition // nil unless the lane has a goroutine
+	state         accumulator
+	sharesRecords bool
+	fetches       *records // set in the first lane that has them
+	size          atomic.Int64
+	queue         chan addition // nil unless the lane has a goroutine
 
 	err      error
 	position int64 // of the row that err is about
 }
 
 type addition struct {
+	lane   *lane
 	rows   partition.Rows
 	groups []int32
 	count  int
@@ -44,32 +46,47 @@ type addition struct {
 func NewSet(t *engine.Task, aggregates []*Aggregate) *Set {
 	s, shared := &Set{}, &records{}
 	for _, a := range aggregates {
-		s.lanes = append(s.lanes, &lane{Aggregate: a, state: a.newAccumulator(t, shared)})
-		s.lanes[0].fetches = shared
+		users := shared.users
+		l := &lane{Aggregate: a, state: a.newAccumulator(t, shared)}
+		if l.sharesRecords = shared.users > users; l.sharesRecords && users == 0 {
+			l.fetches = shared
+		}
+		s.lanes = append(s.lanes, l)
 	}
 	return s
 }
 
-// NewSpreadSet makes a set in which each aggregate has a goroutine until the results are asked for. Sums cannot be
-// split by rows without changing how they round, so this is how a set uses more cores. A fault shows in a later call.
-func NewSpreadSet(t *engine.Task, aggregates []*Aggregate) *Set {
+// Spread gives goroutines to the aggregates until the results are asked for: one to those that share records, and one
+// to each of the others. Sums cannot be split by rows without changing how they round, so this is how a set uses more
+// cores. A fault then shows in a later call.
+func (s *Set) Spread(t *engine.Task) {
 	const queuedAdditions = 4
-	s := &Set{spread: true}
-	for _, a := range aggregates {
-		own := &records{}
-		l := &lane{Aggregate: a, state: a.newAccumulator(t, own), fetches: own}
-		s.lanes = append(s.lanes, l)
-		l.queue = make(chan addition, queuedAdditions)
+	start := func(lanes ...*lane) {
+		queue := make(chan addition, queuedAdditions*len(lanes))
+		for _, l := range lanes {
+			l.queue = queue
+		}
+		s.queues = append(s.queues, queue)
 		s.running.Go(func() {
-			for more := range l.queue {
-				if err := t.Guard(func() error { s.add(l, more); return nil }); err != nil {
-					l.err = err
+			for more := range queue {
+				if err := t.Guard(func() error { s.add(more); return nil }); err != nil {
+					more.lane.err = err
 					s.failed.Store(true)
 				}
 			}
 		})
 	}
-	return s
+	var sharing []*lane
+	for _, l := range s.lanes {
+		if l.sharesRecords {
+			sharing = append(sharing, l)
+		} else {
+			start(l)
+		}
+	}
+	if sharing != nil && t.Threads() > 2 { // otherwise they cost less than handing them over
+		start(sharing...)
+	}
 }
 
 // Add adds the values of some rows, one Values for each aggregate. groups has the group of each row, and count is the
@@ -77,10 +94,10 @@ func NewSpreadSet(t *engine.Task, aggregates []*Aggregate) *Set {
 func (s *Set) Add(rows partition.Rows, groups []int32, count int, values []Values) error {
 	rows.Columns = nil
 	for n, l := range s.lanes {
-		if more := (addition{rows, groups, count, values[n]}); s.spread {
+		if more := (addition{l, rows, groups, count, values[n]}); l.queue != nil {
 			l.queue <- more
 		} else {
-			s.add(l, more)
+			s.add(more)
 		}
 	}
 	if s.failed.Load() {
@@ -89,7 +106,8 @@ func (s *Set) Add(rows partition.Rows, groups []int32, count int, values []Value
 	return nil
 }
 
-func (s *Set) add(l *lane, more addition) {
+func (s *Set) add(more addition) {
+	l := more.lane
 	if l.err != nil {
 		return
 	}
@@ -121,16 +139,14 @@ func (s *Set) add(l *lane, more addition) {
 
 // settle waits for the lanes, and gives the fault of the earliest row.
 func (s *Set) settle() error {
-	if s.spread {
-		for _, l := range s.lanes {
-			close(l.queue)
-		}
-		s.running.Wait()
-		s.spread = false
+	for _, queue := range s.queues {
+		close(queue)
 	}
+	s.running.Wait()
+	s.queues = nil
 	var first *lane
 	for _, l := range s.lanes {
-		if l.err != nil && (first == nil || l.position < first.position) {
+		if l.queue = nil; l.err != nil && (first == nil || l.position < first.position) {
 			first = l
 		}
 	}

@@ -171,7 +171,14 @@ func (s *sample) group(in stream) stream {
 		settings = strings.Replace(settings, "<type>COUNT_ANY</type>", steptest.Tags("type=COUNT_DISTINCT|subject="+subject.name), 1)
 	}
 	if s.oneIn(2) {
-		in = stream{s.step("SortRows", steptest.Fields(named(key)+"|ascending="+pick(s, "Y", "N")+"|case_sensitive="+pick(s, "Y", "N")), in), in.fields}
+		keys := []string{named(key) + "|ascending=" + pick(s, "Y", "N") + "|case_sensitive=" + pick(s, "Y", "N")}
+		if s.oneIn(2) { // a second key that is in order for the first rows, or for all
+			in = s.with(in, integer, "Sequence", func(name string) string {
+				return steptest.Tags("valuename=" + name + "|use_counter=Y|max_value=" + pick(s, "20", "50", "999999"))
+			})
+			keys = append(keys, named(in.fields[len(in.fields)-1])+"|ascending=Y")
+		}
+		in = stream{s.step("SortRows", steptest.Fields(keys...), in), in.fields}
 		if s.oneIn(4) {
 			return s.pivot(in, key)
 		}

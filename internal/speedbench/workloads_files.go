@@ -74,7 +74,7 @@ func ofAwkwardFiles() []workload {
 		name: "files", about: "files of 200 rows, Memory group by", input: readings, unordered: true,
 		steps: []step{
 			readings.textFileInput(),
-			do("MemoryGroupBy", groupedBy("sensor"), fields("aggregate|subject|type", "n|level|COUNT_ALL", "top|level|MAX", "latest|taken|MAX")),
+			do("MemoryGroupBy", groupedBy("sensor"), aggregates("n|level|COUNT_ALL", "top|level|MAX", "latest|taken|MAX")),
 			write("result", "sensor", "n|#", "top|0.00", "latest|yyyy-MM-dd HH:mm:ss"),
 		},
 		sql: result("SELECT sensor, count(level) AS n, max(level) AS top, max(taken) AS latest FROM readings GROUP BY ALL"),
@@ -83,7 +83,7 @@ func ofAwkwardFiles() []workload {
 		steps: []step{
 			requests.textFileInput(),
 			filter("path", "STARTS WITH", "String", "/api/"),
-			do("MemoryGroupBy", groupedBy("client", "status"), fields("aggregate|subject|type", "bytes|size|SUM")),
+			do("MemoryGroupBy", groupedBy("client", "status"), aggregates("bytes|size|SUM")),
 			write("result", "client", "status", "bytes|#"),
 		},
 		sql: result("SELECT client, status, sum(size) AS bytes FROM requests WHERE starts_with(path, '/api/') GROUP BY ALL"),

@@ -29,18 +29,49 @@ func ofManyRows() []workload {
 		name: "totals", about: "BigNumbers, Sort rows, Group by month", input: sales,
 		steps: []step{
 			sales.textFileInput(),
-			do("SelectValues", within("fields", list("meta", "name|type|conversion_mask", "amount|BigNumber|0.00", "sold_at|String|yyyy-MM"))),
+			convert("amount|BigNumber|0.00", "sold_at|String|yyyy-MM"),
 			sortBy("sold_at|Y|Y", "channel|Y|Y"),
-			do("GroupBy", groupedBy("sold_at", "channel"), fields("aggregate|subject|type", "total|amount|SUM", "buyers|account|COUNT_DISTINCT")),
+			do("GroupBy", groupedBy("sold_at", "channel"), aggregates("total|amount|SUM", "buyers|account|COUNT_DISTINCT")),
 			write("result", "sold_at", "channel", "total|0.00", "buyers|#"),
 		},
 		sql: result(`SELECT strftime(sold_at, '%Y-%m') AS sold_at, channel, sum(amount) AS total, count(DISTINCT account) AS buyers
 			FROM sales GROUP BY ALL ORDER BY 1, 2`),
 	}, {
+		name: "exact", about: "Memory group by on BigNumbers and Timestamps", input: sales, unordered: true,
+		steps: []step{
+			sales.csvInput("N"), convert("amount|BigNumber|0.00", "sold_at|Timestamp|yyyy-MM-dd HH:mm:ss"),
+			do("MemoryGroupBy", groupedBy("account"), aggregates("total|amount|SUM", "most|amount|MAX", "latest|sold_at|MAX")), write("result"),
+		},
+		sql: result("SELECT account, sum(amount) AS total, max(amount) AS most, max(sold_at) AS latest FROM sales GROUP BY ALL"),
+	}, {
+		name: "last", about: "Sort rows by two keys, Group by the first with the last value", input: sales,
+		steps: []step{
+			sales.csvInput("N"), sortBy("account|Y|N", "id|Y"),
+			do("GroupBy", groupedBy("account"), aggregates("last|amount|LAST", "sold|units|SUM")), write("result"),
+		},
+		sql: result("SELECT account, arg_max(amount, id) AS last, sum(units) AS sold FROM sales GROUP BY ALL ORDER BY account"),
+	}, {
+		name: "latest", about: "Sort rows by three keys, Unique rows by the first", input: sales,
+		steps: []step{
+			sales.csvInput("N"), sortBy("account|Y|N", "sold_at|N", "id|Y"), do("Unique", fields("name", "account")),
+			write("result", "account", "id", "amount"),
+		},
+		sql: result("SELECT DISTINCT ON (account) account, id, amount FROM sales ORDER BY account, sold_at DESC, id"),
+	}, {
+		name: "inner-join", about: "two sorts, Merge join that keeps a sixth of the rows", input: sales, second: accounts, unordered: true,
+		steps: []step{
+			accounts.csvInput("N"), filter("tier", "=", "String", "gold"), sortBy("code|Y|N").named("Accounts"),
+			sales.csvInput("N"), sortBy("account|Y|N").named("Sales"),
+			do("MergeJoin", tags("join_type", "INNER", "step1", "Sales", "step2", "Accounts", "keys_1>key", "account", "keys_2>key", "code")).
+				after("Sales", "Accounts"),
+			write("result", "id", "sold_at", "amount", "owner"),
+		},
+		sql: result("SELECT id, sold_at, amount, owner FROM sales JOIN accounts ON account = code WHERE tier = 'gold'"),
+	}, {
 		name: "lag", about: "Sort rows, Analytic query, Add value fields changing sequence", input: sales, unordered: true,
 		steps: []step{
 			sales.csvInput("N"), sortBy("account|Y|Y", "id|Y"),
-			do("AnalyticQuery", groupedBy("account"), fields("aggregate|subject|type|valuefield", "before|amount|LAG|1")),
+			do("AnalyticQuery", groupedBy("account"), aggregates("before|amount|LAG|1")),
 			do("FieldsChangeSequence", tags("resultfieldName", "n"), fields("name", "account")),
 			write("result", "id", "before|0.00", "n|#"),
 		},
@@ -49,7 +80,7 @@ func ofManyRows() []workload {
 		name: "running", about: "Sort rows, Group by with all rows and a cumulative sum", input: sales, unordered: true,
 		steps: []step{
 			sales.csvInput("N"), sortBy("item|Y|Y", "id|Y"),
-			do("GroupBy", tags("all_rows", "Y"), groupedBy("item"), fields("aggregate|subject|type", "so_far|units|CUM_SUM", "most|units|MAX")),
+			do("GroupBy", tags("all_rows", "Y"), groupedBy("item"), aggregates("so_far|units|CUM_SUM", "most|units|MAX")),
 			write("result", "id", "so_far|#", "most|#"),
 		},
 		sql: result(`SELECT id, sum(units) OVER (PARTITION BY item ORDER BY id ROWS UNBOUNDED PRECEDING) AS so_far,
@@ -58,7 +89,7 @@ func ofManyRows() []workload {
 		name: "median", about: "Memory group by with a median and an average", input: sales, unordered: true,
 		steps: []step{
 			sales.csvInput("N"),
-			do("MemoryGroupBy", groupedBy("channel", "paid"), fields("aggregate|subject|type", "middle|amount|MEDIAN", "mean|amount|AVERAGE")),
+			do("MemoryGroupBy", groupedBy("channel", "paid"), aggregates("middle|amount|MEDIAN", "mean|amount|AVERAGE")),
 			write("result", "channel", "paid", "middle|0.000", "mean|0.00"),
 		},
 		sql: result(`SELECT channel, paid, median(amount::DOUBLE)::DECIMAL(12,3) AS middle, avg(amount)::DECIMAL(12,2) AS mean FROM sales GROUP BY ALL`),

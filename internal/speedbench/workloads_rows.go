@@ -61,7 +61,7 @@ func ofSingleRows() []workload {
 		name: "decimals", about: "Calculator on BigNumbers", input: sales,
 		steps: []step{
 			sales.csvInput("N"),
-			do("SelectValues", within("fields", list("meta", "name|type|conversion_mask", "amount|BigNumber|0.00"))),
+			convert("amount|BigNumber|0.00"),
 			do("Constant", fields("name|type|format|nullif", "rate|BigNumber|0.00|1.19", "places|Integer|#|2")),
 			calculate("net|MULTIPLY|amount|units|BigNumber", "exact|MULTIPLY|net|rate|BigNumber", "gross|ROUND_STD_2|exact|places|BigNumber",
 				"tax|SUBTRACT|gross|net|BigNumber"),

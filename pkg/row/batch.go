@@ -136,8 +136,10 @@ func (b Batch) Compact() Batch {
 	if 2*used >= b.Size() {
 		return b
 	}
-	compact := Concat([]Batch{b})
-	compact.Start = b.Start
+	compact := Batch{Columns: make([]*Vector, len(b.Columns)), Len: b.Len, Start: b.Start}
+	for c, v := range b.Columns {
+		compact.Columns[c] = v.clone()
+	}
 	return compact
 }
 

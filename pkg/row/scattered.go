@@ -2,7 +2,6 @@ package row
 
 import (
 	"runtime"
-	"unsafe"
 )
 
 // cachedText is about as much text as stays in a core's cache.
@@ -14,22 +13,25 @@ func (b Batch) TakeScattered(rows []int32) Batch {
 	taken := b.Take(rows)
 	for _, v := range taken.Columns {
 		if len(v.text) > cachedText {
+			v.fetchText()
 			v.copyText()
 		}
 	}
 	return taken
 }
 
-// copyText gives a vector that is still being made a text of its own.
-func (v *Vector) copyText() {
-	source, size := unsafe.Slice(unsafe.StringData(v.text), len(v.text)), 0
+func (v *Vector) fetchText() {
 	var touched byte
 	for _, span := range v.spans {
-		size += int(span.End - span.Start)
-		touched += source[min(int(span.Start), len(source)-1)]
+		touched += v.text[min(int(span.Start), len(v.text)-1)]
 	}
 	runtime.KeepAlive(touched)
-	if size > len(source) {
+}
+
+// copyText gives a vector that is still being made a text of its own.
+func (v *Vector) copyText() {
+	size := v.textSize()
+	if size > len(v.text) {
 		return // a few long values, taken many times
 	}
 	text, at := make([]byte, size), 0

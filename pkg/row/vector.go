@@ -201,6 +201,15 @@ func cut[T any](values []T, start, end int) []T {
 	return values[start:end:end]
 }
 
+// clone gives the rows in memory of their own.
+func (v *Vector) clone() *Vector {
+	own := *v
+	own.nulls, own.ints, own.nanos = slices.Clone(v.nulls), slices.Clone(v.ints), slices.Clone(v.nanos)
+	own.floats, own.decimals, own.spans = slices.Clone(v.floats), slices.Clone(v.decimals), slices.Clone(v.spans)
+	own.copyText()
+	return &own
+}
+
 // Take gives the listed rows in the order listed; a negative number gives a null. Text is shared, not copied.
 func (v *Vector) Take(rows []int32) *Vector {
 	return v.take(rows, hasNegative(rows))

@@ -123,7 +123,7 @@ func (e *Edit) finish() engine.Mapping {
 	e.in.planner.Output(e.Columns.Fields())
 	e.in.planner.KeepsOrder()
 	e.in.Consume()
-	e.in.usage.sources = e.Columns.positions()
+	e.in.usage.sources = e.Columns.Positions()
 	for n, c := range e.in.usage.sources {
 		if c >= len(e.in.stream.fields) {
 			e.in.usage.sources[n] = -1

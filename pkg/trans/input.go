@@ -70,7 +70,8 @@ func (cs Columns) Fields() row.Fields {
 	return fields
 }
 
-func (cs Columns) positions() []int {
+// Positions gives where they stand in a batch.
+func (cs Columns) Positions() []int {
 	positions := make([]int, len(cs))
 	for n, c := range cs {
 		positions[n] = c.Index

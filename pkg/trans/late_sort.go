@@ -9,9 +9,14 @@ import (
 // to sort its results, which are fewer. The sort decides, once it has seen how often the keys repeat.
 
 // LateSort is the agreement between those two steps.
-type LateSort struct{ taken atomic.Bool }
+type LateSort struct {
+	// Keys is how many of the sort's keys, from the first, make a group. The others order the rows within it.
+	Keys  int
+	taken atomic.Bool
+}
 
-// Take is for the sort to call before it sends any row. It then has to send all as they came.
+// Take is for the sort to call before it sends any row. It then has to send all in the order of just the keys within
+// a group, and otherwise as they came.
 func (s *LateSort) Take() { s.taken.Store(true) }
 
 // Taken tells the next step, once it has had a batch, whether the rows are unsorted.
@@ -32,8 +37,8 @@ func (in *Input) LateSort() *LateSort { return in.lateSort }
 
 func (p *Planner) planLateSorts() {
 	for _, in := range p.inputs {
-		if sort := in.sortBefore(); sort != nil && len(in.groupKeys) > 0 && in.groupsBySortKeys() {
-			in.lateSort = &LateSort{}
+		if sort := in.sortBefore(); sort != nil && len(in.groupKeys) > 0 && in.groupsByFirstSortKeys() {
+			in.lateSort = &LateSort{Keys: len(in.groupKeys)}
 			sort.lateSort = in.lateSort
 			p.Explainf("sort late: if the keys repeat, the groups are sorted in place of the rows of %q", sort.Name)
 		}
@@ -50,12 +55,12 @@ func (in *Input) sortBefore() *Planner {
 	return w.producer
 }
 
-func (in *Input) groupsBySortKeys() bool {
+func (in *Input) groupsByFirstSortKeys() bool {
 	var sorted []int
 	for c, f := range in.stream.fields {
-		if f.SortRank > 0 {
+		if 0 < f.SortRank && f.SortRank <= len(in.groupKeys) {
 			sorted = append(sorted, c)
 		}
 	}
-	return slices.Equal(sorted, slices.Sorted(slices.Values(in.groupKeys.positions())))
+	return slices.Equal(sorted, slices.Sorted(slices.Values(in.groupKeys.Positions())))
 }

@@ -38,7 +38,7 @@ func (p *Planner) planSemiJoins() {
 		var learners []*wire
 		var sets []*keySet
 		for _, m := range in.matches {
-			w, columns := m.other.beforeHolding(m.otherKeys.positions())
+			w, columns := m.other.beforeHolding(m.otherKeys.Positions())
 			if w == nil {
 				continue
 			}
@@ -47,7 +47,7 @@ func (p *Planner) planSemiJoins() {
 				set = newKeySet(w, columns, m.encoder)
 			}
 			learners, sets = append(learners, w), append(sets, set)
-			keys := m.keys.positions()
+			keys := m.keys.Positions()
 			requirements = append(requirements, Requirement{
 				Stringer: set, Columns: keys, ready: set.isWhole,
 				Test: func(b row.Batch) []bool { return set.mayHold(b.Pick(keys)) },

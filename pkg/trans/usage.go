@@ -42,7 +42,7 @@ func (in *Input) Carry(position int) {
 
 // CarryOnly is [Input.Carry] for some columns, which are the first of the output.
 func (in *Input) CarryOnly(columns Columns) {
-	in.usage.told, in.usage.sources = true, columns.positions()
+	in.usage.told, in.usage.sources = true, columns.Positions()
 }
 
 // OneForOne declares how the step passes the rows of an input that it carries.

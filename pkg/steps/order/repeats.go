@@ -21,8 +21,8 @@ const (
 )
 
 // sampleKeys reads the start of an input into a list, and reports whether it is quicker to find the equal keys by a
-// hash table than by sorting.
-func sampleKeys(p *trans.Planner, keys trans.Columns, sample *spill.List) (bool, error) {
+// hash table than by sorting. Any keys that order the rows within a group must need no sorting either.
+func sampleKeys(p *trans.Planner, keys, within trans.Columns, sample *spill.List) (bool, error) {
 	for sample.Rows() < int64(sampledBatches*p.Task().BatchSize()) {
 		b, err := p.Input().Next()
 		if errors.Is(err, io.EOF) {
@@ -35,23 +35,41 @@ func sampleKeys(p *trans.Planner, keys trans.Columns, sample *spill.List) (bool,
 		}
 	}
 	var seen hashtable.Table
-	hasher, order := hashtable.NewOrderedHasher(p.Rules, keys.Fields()), p.Rules.SortKeys(keys.Fields())
-	inOrder, last := true, ""
+	hasher := hashtable.NewOrderedHasher(p.Rules, keys.Fields())
+	byKeys, byWithin := newOrderWatch(p.Rules, keys), newOrderWatch(p.Rules, within)
 	err := partition.FromList(p.Task(), sample)(func(rows partition.Rows, out *engine.Output) error {
-		b := keys.In(rows.Batch)
-		hashed := hasher.Hash(b)
+		hashed := hasher.Hash(keys.In(rows.Batch))
 		if err := out.Turn(); err != nil {
 			return err
 		}
-		if seen.Insert(hashed); inOrder {
-			encoded := order.Encode(b)
-			for i := 0; i < b.Len && inOrder; i++ {
-				inOrder, last = last <= encoded.Text(i), encoded.Text(i)
-			}
-		}
+		seen.Insert(hashed)
+		byKeys.see(rows.Batch)
+		byWithin.see(rows.Batch)
 		return nil
 	})
-	return !inOrder && (sample.Rows()-int64(seen.Len()))*rowsPerRepeat >= sample.Rows(), err
+	return !byKeys.holds && byWithin.holds && (sample.Rows()-int64(seen.Len()))*rowsPerRepeat >= sample.Rows(), err
+}
+
+// orderWatch tells whether rows come in the order of some keys.
+type orderWatch struct {
+	keys    trans.Columns
+	encoder *row.Keys
+	holds   bool
+	last    string
+}
+
+func newOrderWatch(rules *row.Rules, keys trans.Columns) *orderWatch {
+	return &orderWatch{keys: keys, encoder: rules.SortKeys(keys.Fields()), holds: true}
+}
+
+func (w *orderWatch) see(b row.Batch) {
+	if !w.holds || len(w.keys) == 0 {
+		return
+	}
+	encoded := w.encoder.Encode(w.keys.In(b))
+	for i := 0; i < b.Len && w.holds; i++ {
+		w.holds, w.last = w.last <= encoded.Text(i), encoded.Text(i)
+	}
 }
 
 // sendFirsts sends the first row with each key, and any aggregates that count rows, in the order of the keys.

@@ -53,7 +53,7 @@ func (s *SortRows) Plan(p *trans.Planner) (engine.Operator, error) {
 			key.SortRank = n + 1
 		}
 		keys[n] = key
-		if job.columns = append(job.columns, key.Index); key.Index < len(fields) {
+		if key.Index < len(fields) {
 			fields[key.Index] = key.Field
 		}
 	}
@@ -68,20 +68,21 @@ func (s *SortRows) Plan(p *trans.Planner) (engine.Operator, error) {
 		// The number of its run goes before each row's key, so that a batch of many short runs is one sort.
 		job.groups = aggregate.NewRuns(p.Rules, presorted)
 		keys = slices.Insert(keys, 0, trans.Column{Field: row.NewField("run", row.Integer), Index: job.width})
-		job.columns = slices.Insert(job.columns, 0, job.width)
 	}
 	if s.Unique {
 		job.unique = aggregate.NewRuns(p.Rules, keys)
 	}
-	encoder := p.Rules.SortKeys(keys.Fields())
 	return func(t *engine.Task) error {
-		source := partition.From(in.Input)
-		late, hashes := p.LateSort(), false
+		source, late := partition.From(in.Input), p.LateSort()
+		grouping, hashes := len(keys), false
+		if late != nil {
+			grouping = late.Keys
+		}
 		if late != nil || s.Unique && len(presorted) == 0 && p.Simplifies() {
 			sample := t.Memory().NewList()
 			defer sample.Close()
 			var err error
-			if hashes, err = sampleKeys(p, keys, sample); err != nil {
+			if hashes, err = sampleKeys(p, keys[:grouping], keys[grouping:], sample); err != nil {
 				return err
 			}
 			source = partition.Draining(t, sample).Then(source)
@@ -89,19 +90,12 @@ func (s *SortRows) Plan(p *trans.Planner) (engine.Operator, error) {
 		switch source = source.Map(job.withoutLazyText); {
 		case hashes && late != nil:
 			late.Take()
-			return source(partition.Send)
+			return job.sort(p, source, keys[grouping:])
 		case hashes:
 			return sendFirsts(p, source, keys)
+		default:
+			return job.sort(p, source, keys)
 		}
-		if first := p.FirstRows(); first != nil {
-			source = onlyContenders(source, first, keys, encoder)
-		}
-		job.sorter = sorter.New(t, encoder, job.columns)
-		defer job.sorter.Close()
-		if err := source(job.add); err != nil {
-			return err
-		}
-		return job.flush()
 	}, nil
 }
 
@@ -133,13 +127,28 @@ func (s *SortRows) bind(p *trans.Planner, in *trans.Input) (keys, presorted tran
 }
 
 type sorting struct {
-	sorter  *sorter.Sorter
-	fields  row.Fields
-	width   int
-	columns []int
-	unique  *aggregate.Runs // nil keeps all rows
-	groups  *aggregate.Runs // nil sorts all rows together
-	group   int64
+	sorter *sorter.Sorter
+	fields row.Fields
+	width  int
+	unique *aggregate.Runs // nil keeps all rows
+	groups *aggregate.Runs // nil sorts all rows together
+	group  int64
+}
+
+func (s *sorting) sort(p *trans.Planner, source partition.Source, keys trans.Columns) error {
+	if len(keys) == 0 && s.unique == nil {
+		return source(partition.Send)
+	}
+	encoder := p.Rules.SortKeys(keys.Fields())
+	if first := p.FirstRows(); first != nil {
+		source = onlyContenders(source, first, keys, encoder)
+	}
+	s.sorter = sorter.New(p.Task(), encoder, keys.Positions())
+	defer s.sorter.Close()
+	if err := source(s.add); err != nil {
+		return err
+	}
+	return s.flush()
 }
 
 func (s *sorting) withoutLazyText(b row.Batch, _ *row.Faults) row.Batch {
