@@ -12,6 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgproto3"
 
+	"github.com/gooseneck/gooseneck/internal/swar"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
@@ -125,8 +126,14 @@ func appendCopyRow(dst []byte, columns []copyColumn, vectors []*row.Vector, i in
 }
 
 func appendCopyText(dst []byte, text string) []byte {
-	start := 0
-	for i := range len(text) {
+	start, plain := 0, 0
+	for ; plain+8 <= len(text); plain += 8 {
+		word := swar.Load(text[plain:])
+		if swar.FirstZero(word&(swar.Ones*0xf0))|swar.FirstZero(word^swar.Ones*'\\') != 0 { // a control character or a backslash
+			break
+		}
+	}
+	for i := plain; i < len(text); i++ {
 		if c := text[i]; c == '\\' || c <= '\r' && (c == '\t' || c == '\n' || c == '\r') {
 			dst = append(append(dst, text[start:i]...), '\\', `tn  r\`[min(c-'\t', 5)])
 			start = i + 1

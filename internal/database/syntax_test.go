@@ -3,6 +3,7 @@ package database
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -97,4 +98,16 @@ func TestTextsOfValuesReadBack(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestCopyTextIsEscapedWhereverItNeedsIt(t *testing.T) {
+	escapes := strings.NewReplacer(`\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`)
+	for at := range 20 {
+		for c := range 256 {
+			text := strings.Repeat("é", 10)[:at] + string([]byte{byte(c)}) + "0123456789"
+			if got := string(appendCopyText(nil, text)); got != escapes.Replace(text) {
+				t.Fatalf("%q gives %q", text, got)
+			}
+		}
+	}
 }
