@@ -138,8 +138,6 @@ func (a *Aggregate) newAccumulator(t *engine.Task, r *records) accumulator {
 	switch kind := a.Kind; {
 	case kind == CountValues || kind == CountRows:
 		return &counter{r.newField(), a.rules}
-	case kind == lastIsNull:
-		return &lastNulls{}
 	case kind == CountDistinct:
 		return newDistinctCounter(t, a)
 	case kind.Cumulates():

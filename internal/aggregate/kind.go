@@ -36,7 +36,6 @@ const (
 	NearestRank
 	// AveragedRank is the nearest rank, or the mean of two that are equally near. No file names it.
 	AveragedRank
-	lastIsNull
 )
 
 // spellings has the code of each kind in Kettle's files, and its title in Kettle's editor, which Kettle reads too.

@@ -76,21 +76,25 @@ func newWordPicker(a *Aggregate, r *records) *wordPicker {
 
 func (w *wordPicker) add(groups []int32, v Values) error {
 	keepsFirst, skipsNulls := w.Kind == First || w.Kind == FirstOrNull, w.Kind == First || w.Kind == Last
-	ints, floats := v.vector.Ints(), v.vector.Floats()
+	values := v.vector.Words()
+	words, stride, at, nulls := w.words, w.stride, w.at, v.vector.Nulls()
+	if nulls == nil && !keepsFirst { // nothing asks whether such a pick is made
+		hasValue := w.hasValue
+		for i, g := range groups {
+			words[int(g)*stride+at] = uint64(values[i])
+			words[int(g)*stride+hasValue.at] |= hasValue.bit
+		}
+		return nil
+	}
 	for i, g := range groups {
-		record, null := w.words[int(g)*w.stride:], v.vector.IsNull(i)
+		record, null := words[int(g)*stride:], nulls != nil && nulls[i]
 		if null && skipsNulls || keepsFirst && record[w.made.at]&w.made.bit != 0 {
 			continue
 		}
+		record[at] = uint64(values[i])
 		record[w.made.at] |= w.made.bit
-		record[w.hasValue.at] |= w.hasValue.bit
-		switch {
-		case null:
+		if record[w.hasValue.at] |= w.hasValue.bit; null {
 			record[w.hasValue.at] &^= w.hasValue.bit
-		case w.Type == row.Number:
-			record[w.at] = math.Float64bits(floats[i])
-		default:
-			record[w.at] = uint64(ints[i])
 		}
 	}
 	return nil

@@ -23,7 +23,7 @@ func (r *Runs) aggregateUnsorted(t *engine.Task, source partition.Source, set *S
 	}
 	own, lasts, width := len(h.List), r.lastColumns(), 0
 	for _, c := range lasts {
-		h.List = append(h.List, c.aggregate)
+		h.List = append(h.List, c.aggregates(r.rules)...)
 	}
 	for _, c := range slices.Concat(r.keys, r.Others) {
 		width = max(width, c.Index+1)
@@ -31,7 +31,7 @@ func (r *Runs) aggregateUnsorted(t *engine.Task, source partition.Source, set *S
 	h.Values = func(b row.Batch, bad *row.Faults) []Values {
 		all := values(b, bad)
 		for _, c := range lasts {
-			all = append(all, c.values(b))
+			all = append(all, c.values(b)...)
 		}
 		return all
 	}
@@ -41,74 +41,68 @@ func (r *Runs) aggregateUnsorted(t *engine.Task, source partition.Source, set *S
 		for n, key := range r.keys {
 			last.Columns[key.Index] = b.Columns[n]
 		}
-		for n, c := range lasts {
-			last.Columns[c.Index] = c.result(c.In(last), results[own+n])
+		left := results[own:]
+		for _, c := range lasts {
+			last.Columns[c.Index], left = c.result(c.In(last), left)
 		}
 		return use(&Stretch{Ended: true, Results: results[:own], source: last}, out)
 	})
 }
 
-// lastColumn finds a column of the last row of each group.
+// lastColumn finds a column of the last row of each group, by one aggregate or two.
 type lastColumn struct {
 	trans.Column
-	aggregate *Aggregate
+	spelt bool // it is a key, and the first aggregate is of its spellings
 }
 
 // lastColumns leaves out the keys that are the same in all the rows of a group.
 func (r *Runs) lastColumns() (columns []lastColumn) {
-	add := func(c trans.Column, kind Kind, t row.Type) {
-		columns = append(columns, lastColumn{c, &Aggregate{Spec: Spec{Kind: kind, Subject: c.Field}, Type: t, rules: r.rules}})
-	}
 	for _, key := range r.keys {
-		switch {
-		case key.IsExactText():
-			add(key, lastIsNull, row.Boolean) // equal texts differ only if one is null and the other empty
-		case !isWord(key.Type):
-			add(key, LastOrNull, key.Type)
+		if !isWord(key.Type) {
+			columns = append(columns, lastColumn{key, key.Type == row.String && !key.Collate})
 		}
 	}
 	for n, c := range r.Others {
 		if !slices.ContainsFunc(r.keys, func(key trans.Column) bool { return key.Index == c.Index }) && (r.Unused == nil || !r.Unused[n]) {
-			add(c, LastOrNull, c.Type)
+			columns = append(columns, lastColumn{Column: c})
 		}
 	}
 	return columns
 }
 
-func (c *lastColumn) values(b row.Batch) Values {
-	v := c.In(b)
-	if c.aggregate.Kind != lastIsNull {
-		return Values{vector: v}
+func (c *lastColumn) aggregates(rules *row.Rules) []*Aggregate {
+	last := func(t row.Type) *Aggregate {
+		return &Aggregate{Spec: Spec{Kind: LastOrNull, Subject: c.Field}, Type: t, rules: rules}
 	}
-	empty := []int32{}
-	_, spans := v.Spans()
-	for i, span := range spans {
-		if span.Start == span.End {
-			empty = append(empty, int32(i))
-		}
+	switch {
+	case !c.spelt:
+		return []*Aggregate{last(c.Type)}
+	case c.IsExactText():
+		return []*Aggregate{last(row.Integer)}
+	default:
+		return []*Aggregate{last(row.Integer), last(row.String)}
 	}
-	return Values{vector: v.Take(empty), rows: empty}
 }
 
-func (c *lastColumn) result(first, found *row.Vector) *row.Vector {
-	if c.aggregate.Kind != lastIsNull {
-		return found
+func (c *lastColumn) values(b row.Batch) []Values {
+	switch v := c.In(b); {
+	case !c.spelt:
+		return []Values{{vector: v}}
+	case c.IsExactText():
+		return []Values{emptySpellings(v)}
+	default:
+		return spellingsOf(v, c.Trim)
 	}
-	text, spans := first.Spans()
-	return row.Texts(row.String, text, spans, found.Nulls())
 }
 
-// lastNulls gives a null for each group whose last value was one.
-type lastNulls struct{ cells[bool] }
-
-func (l *lastNulls) add(groups []int32, v Values) error {
-	for i, g := range groups {
-		l.of[g] = v.vector.IsNull(i)
+// result takes the results of its aggregates from those that are left.
+func (c *lastColumn) result(first *row.Vector, left []*row.Vector) (last *row.Vector, rest []*row.Vector) {
+	switch {
+	case !c.spelt:
+		return left[0], left[1:]
+	case c.IsExactText():
+		return respelt(first, c.Trim, left[0], nil), left[1:]
+	default:
+		return respelt(first, c.Trim, left[0], left[1]), left[2:]
 	}
-	return nil
-}
-
-func (l *lastNulls) results(start, end int) (*row.Vector, error) {
-	values, nulls := column(start, end, func(g int) (int64, bool) { return 0, !l.of[g] })
-	return row.Ints(row.Boolean, values, nulls), nil
 }

@@ -83,7 +83,7 @@ func (h *Hasher) HashTexts(texts *row.Vector) Keys {
 		case start+8 <= len(text):
 			first = swar.Load(text[start:]) & (1<<(8*size) - 1)
 		default:
-			first = swar.Load(text[start:span.End] + "\x00\x00\x00\x00\x00\x00\x00\x00")
+			first = swar.LoadUpTo8(text[start:span.End])
 		}
 		hashes[i] = Mix(Mix(first+h.wordSeed) + size ^ last)
 	}

@@ -36,8 +36,8 @@ func classifyPortable(blocks []block, text []byte, separator, enclosure byte) {
 
 // zeroBytes gives a bit for each byte of word that is zero.
 func zeroBytes(word uint64) uint64 {
-	const low, gather = 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
-	return ^(word&low + low | word | low) * gather >> 56
+	const low = 0x7f * swar.Ones
+	return swar.Bits(^(word&low + low | word | low))
 }
 
 const tileRows = 128

@@ -17,6 +17,20 @@ func Load(s string) uint64 {
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
+// LoadUpTo8 is [Load] for a text of any length, with zeros past its end.
+func LoadUpTo8(s string) (word uint64) {
+	if len(s) >= 8 {
+		return Load(s)
+	}
+	for n := range len(s) {
+		word |= uint64(s[n]) << (8 * n)
+	}
+	return word
+}
+
+// Bits gives a bit for each byte of a word in which only highest bits are set.
+func Bits(highs uint64) uint64 { return highs * 0x0002040810204081 >> 56 }
+
 // FirstZero sets the highest bit of the first byte that is zero, and of none before it.
 func FirstZero(word uint64) uint64 { return (word - Ones) &^ word & Highs }
 

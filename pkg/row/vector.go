@@ -122,6 +122,14 @@ func (v *Vector) Ints() []int64 { v.mustBeDecoded(); return v.ints }
 // Floats gives the values of a Number vector.
 func (v *Vector) Floats() []float64 { v.mustBeDecoded(); return v.floats }
 
+// Words is [Vector.Ints] that also gives the bits of Numbers, for work that only moves them.
+func (v *Vector) Words() []int64 {
+	if v.typ == Number {
+		return recast[int64](v.Floats())
+	}
+	return v.Ints()
+}
+
 // Decimals gives the values of a BigNumber vector.
 func (v *Vector) Decimals() []apd.Decimal { v.mustBeDecoded(); return v.decimals }
 
