@@ -23,11 +23,12 @@ type Move struct {
 	shaping []string // the options given that have a meaning only with -from
 }
 
-func (m *Move) group() Group {
+func (v *Values) moveGroup() Group {
+	m := &v.Move
 	options := []Option{
 		{Name: "fromtype", Value: "KIND", into: moveKind(&m.FromType, false), Usage: "the kind of source, where its name does not tell"},
 		{Name: "totype", Value: "KIND", into: moveKind(&m.ToType, true), Usage: "the kind of target, where its name does not tell"},
-		{Name: "query", Value: "TEXT|FILE", path: ifItExists, into: m.setQuery, Usage: "the SQL to read, a workbook's sheet, or the path of the rows in JSON or XML"},
+		{Name: "query", Value: "TEXT|FILE", path: ifItExists, into: v.setQuery, Usage: "the SQL to read, a workbook's sheet, or the path of the rows in JSON or XML"},
 		{Name: "separator", Value: "TEXT", into: m.setSeparator, Usage: "what stands between the source's values, such as ; or tab (default: found)"},
 		{Name: "encoding", Value: "NAME", into: m.setEncoding, Usage: "the source's character set (default UTF-8)"},
 		{Name: "headerline", Value: "N", into: m.setHeaderLine, Usage: "the source's line that names its fields, or 0 for none (default: found)"},
@@ -99,19 +100,14 @@ func moveNames(into *[]string) setter {
 }
 
 // setQuery takes the text of a file that is named with @ before it or .sql after it.
-func (m *Move) setQuery(text string) error {
+func (v *Values) setQuery(text string) error {
 	name := strings.TrimPrefix(text, "@")
-	info, err := os.Stat(name)
-	if override.NamesQueryFile(text) || err == nil && info.Mode().IsRegular() {
-		content, err := os.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		if text, err = (charset.Charset{}).Decode(content); err != nil {
+	if info, err := os.Stat(name); override.NamesQueryFile(text) || err == nil && info.Mode().IsRegular() {
+		if text, err = v.reading.readText(name); err != nil {
 			return err
 		}
 	}
-	return required(&m.Query)(strings.TrimSpace(text))
+	return required(&v.Move.Query)(strings.TrimSpace(text))
 }
 
 func (m *Move) setSeparator(text string) error {

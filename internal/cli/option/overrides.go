@@ -10,11 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
-	"github.com/gooseneck/gooseneck/internal/charset"
 	"github.com/gooseneck/gooseneck/internal/override"
 	"github.com/gooseneck/gooseneck/internal/suggest"
+	"github.com/gooseneck/gooseneck/internal/yamlfile"
 )
 
 // Overrides is the options under "Changing sources and targets".
@@ -82,11 +80,11 @@ func (v *Values) readDatasets(name string) error {
 	if err != nil {
 		return err
 	}
-	file, source := yamlFile{name: name}, &layer{parser: v.reading.parser}
+	source := &layer{parser: v.reading.parser}
 	if source.folder, err = filepath.Abs(filepath.Dir(name)); err != nil {
 		return err
 	}
-	sets, err := file.parse(data)
+	sets, err := parseYAML(name, data)
 	if err != nil {
 		return err
 	} else if len(sets) == 0 {
@@ -95,17 +93,17 @@ func (v *Values) readDatasets(name string) error {
 	v.Overrides.datasets, v.Overrides.fileRank = map[string][]*override.Override{}, v.reading.rank()
 	for _, set := range sets {
 		var changes []*override.Override
-		if !isNull(set.value) {
-			err = cmp.Or(err, file.texts(set.value, "", func(text string, at *yaml.Node) error {
+		if set.Value.Kind != yamlfile.Null {
+			err = cmp.Or(err, eachText(set.Value, "", func(text string, at *yamlfile.Value) error {
 				o, err := override.ParseSet(text, source)
 				if err != nil {
-					return file.errorf(at, "in the set %q: %w", set.key.Value, err)
+					return at.Errorf("in the set %q: %w", set.Key.Text, err)
 				}
-				o.Place, changes = file.place(at), append(changes, o)
+				o.Place, changes = at.Place(), append(changes, o)
 				return nil
 			}))
 		}
-		v.Overrides.datasets[set.key.Value] = changes
+		v.Overrides.datasets[set.Key.Text] = changes
 	}
 	return err
 }
@@ -132,10 +130,4 @@ func (l *layer) rank() int {
 }
 
 // Text implements [override.Files].
-func (l *layer) Text(name string) (string, error) {
-	data, err := l.readFile(l.Path(name))
-	if err != nil {
-		return "", err
-	}
-	return charset.Charset{}.Decode(data)
-}
+func (l *layer) Text(name string) (string, error) { return l.readText(l.Path(name)) }

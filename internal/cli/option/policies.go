@@ -37,8 +37,7 @@ func (p *Policies) group() Group {
 
 // passesOverData reports whether rows or values may be left out or changed.
 func (p *Policies) passesOverData() bool {
-	lax := func(h run.Handling) bool { return h == run.AsWarning || h == run.Ignored }
-	return p.MaxErrors > 0 || p.Reject != "" || lax(p.OnNull) || lax(p.OnOverflow) || lax(p.OnTruncate) || p.TargetLayout != run.AsDeclared
+	return p.MaxErrors > 0 || p.Reject != "" || p.OnNull.GoesOn() || p.OnOverflow.GoesOn() || p.OnTruncate.GoesOn() || p.TargetLayout != run.AsDeclared
 }
 
 func (p *Policies) setMaxErrors(text string) (err error) {

@@ -84,7 +84,7 @@ func (v *Values) groups(program Program) []Group {
 		v.outsideGroup(),
 		v.overridesGroup(),
 		v.Package.group(),
-		v.Move.group(),
+		v.moveGroup(),
 		v.Replication.group(),
 		v.Recovery.group(),
 		v.Cluster.group(),

@@ -5,18 +5,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/gooseneck/gooseneck/internal/calendar"
 	"github.com/gooseneck/gooseneck/internal/server/catalogue"
 	"github.com/gooseneck/gooseneck/internal/suggest"
+	"github.com/gooseneck/gooseneck/internal/yamlfile"
 )
 
 // Overlap is what becomes of a run that is due while the one before has not ended.
@@ -62,94 +60,63 @@ type smtp struct{ host, port, user, password, from, security string }
 const (
 	maxFileSize  = 16 << 20
 	maxSchedules = 10_000
+	maxValues    = 100 * maxSchedules
 )
 
 // reader reads one file, and keeps its first error.
-type reader struct {
-	name string
-	err  error
+type reader struct{ err error }
+
+func (r *reader) failf(at *yamlfile.Value, format string, args ...any) {
+	r.err = cmp.Or(r.err, at.Errorf(format, args...))
 }
 
-func (r *reader) failf(at *yaml.Node, format string, args ...any) {
-	r.err = cmp.Or(r.err, fmt.Errorf("%s:%d: %w", r.name, at.Line, fmt.Errorf(format, args...)))
-}
-
-// failYAML puts the first of the library's complaints into the form of the others.
-func (r *reader) failYAML(err error) {
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
-	if all, ok := errors.AsType[*yaml.TypeError](err); ok {
-		message = all.Errors[0]
-	}
-	rest, hasLine := strings.CutPrefix(message, "line ")
-	if !hasLine {
-		rest = " " + rest
-	}
-	r.err = cmp.Or(r.err, fmt.Errorf("%s:%s", r.name, rest))
-}
-
-func followed(n *yaml.Node) *yaml.Node { return cmp.Or(n.Alias, n) }
-
-// mapping gives the values of a mapping by their keys. An absent or empty value is an empty mapping.
-func (r *reader) mapping(n *yaml.Node) map[string]yaml.Node {
-	values := map[string]yaml.Node{}
-	switch n = followed(n); {
-	case r.err != nil || n.IsZero() || n.ShortTag() == "!!null":
-	case n.Kind != yaml.MappingNode:
-		r.failf(n, "lines of the form KEY: VALUE belong here")
-	case len(n.Content) > 2*maxSchedules:
-		r.failf(n, "there are more keys here than the limit of %d", maxSchedules)
-	default:
-		if err := n.Decode(&values); err != nil {
-			r.failYAML(err)
-		}
-	}
-	return values
+func (r *reader) pairs(n *yamlfile.Value) []yamlfile.Pair {
+	pairs, err := n.Pairs()
+	r.err = cmp.Or(r.err, err)
+	return pairs
 }
 
 // keys says what to do with the value of each key that a mapping may have.
-type keys map[string]func(value *yaml.Node)
+type keys map[string]func(value *yamlfile.Value)
 
-func (r *reader) read(n *yaml.Node, known keys) {
-	values, seen := r.mapping(n), map[string]bool{}
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		switch value, name := values[key], strings.ToLower(key); {
+func (r *reader) read(n *yamlfile.Value, known keys) {
+	seen := map[string]bool{}
+	for _, p := range r.pairs(n) {
+		switch key, name := p.Key.Text, strings.ToLower(p.Key.Text); {
 		case known[name] == nil:
 			names := slices.Sorted(maps.Keys(known))
-			r.failf(&value, "there is no key %q here%s", key, cmp.Or(suggest.Hint(key, names), ", only "+strings.Join(names, ", ")))
+			r.failf(p.Key, "there is no key %q here%s", key, cmp.Or(suggest.Hint(key, names), ", only "+strings.Join(names, ", ")))
 		case seen[name]:
-			r.failf(&value, "%q is given twice", name)
+			r.failf(p.Key, "%q is given twice", name)
 		default:
 			seen[name] = true
-			known[name](&value)
+			known[name](p.Value)
 		}
 	}
 }
 
-// text gives a value as it is written, so that 007 is not 7.
-func (r *reader) text(n *yaml.Node) string {
-	if n = followed(n); n.Kind != yaml.ScalarNode {
+func (r *reader) text(n *yamlfile.Value) string {
+	if !n.IsSingle() {
 		r.failf(n, "one value belongs here")
-	} else if n.ShortTag() == "!!null" {
-		return ""
 	}
-	return n.Value
+	return n.Text
 }
 
-func (r *reader) into(text *string) func(*yaml.Node) {
-	return func(n *yaml.Node) { *text = r.text(n) }
+func (r *reader) into(text *string) func(*yamlfile.Value) {
+	return func(n *yamlfile.Value) { *text = r.text(n) }
 }
 
 // over gives the values of a mapping on top of those that the defaults gave.
-func (r *reader) over(defaults map[string]string, n *yaml.Node) map[string]string {
+func (r *reader) over(defaults map[string]string, n *yamlfile.Value) map[string]string {
 	values := map[string]string{}
 	maps.Copy(values, defaults)
-	for name, value := range r.mapping(n) {
-		values[name] = r.text(&value)
+	for _, p := range r.pairs(n) {
+		values[p.Key.Text] = r.text(p.Value)
 	}
 	return values
 }
 
-func choice[T ~string](r *reader, n *yaml.Node, among ...T) T {
+func choice[T ~string](r *reader, n *yamlfile.Value, among ...T) T {
 	chosen := T(strings.ToLower(r.text(n)))
 	if !slices.Contains(among, chosen) {
 		r.failf(n, "%q is none of %q", r.text(n), among)
@@ -159,38 +126,30 @@ func choice[T ~string](r *reader, n *yaml.Node, among ...T) T {
 
 // parse gives the schedules of a file, in the order of their names.
 func parse(name string, data []byte) ([]*Schedule, error) {
-	r := &reader{name: name}
-	var document, second yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	err := decoder.Decode(&document)
-	if err == nil {
-		if err = decoder.Decode(&second); err == nil {
-			r.failf(&second, "the file holds a second document")
-		}
-	}
-	if err != nil && !errors.Is(err, io.EOF) {
+	top, err := yamlfile.Parse(name, data, maxValues)
+	if err != nil {
 		// YAML takes these for its own signs, and says nothing that would help.
 		if at := regexp.MustCompile(`(?m)^[^#\n]*\bcron: +(\*[/ ]|@)`).FindIndex(data); at != nil {
-			r.failf(&yaml.Node{Line: 1 + bytes.Count(data[:at[0]], []byte("\n"))}, "put a cron expression that starts with * or @ in quotes")
+			err = fmt.Errorf("%s:%d: put a cron expression that starts with * or @ in quotes", name, 1+bytes.Count(data[:at[0]], []byte("\n")))
 		}
-		r.failYAML(err)
+		return nil, err
 	}
-	if len(document.Content) == 0 {
-		return nil, r.err
-	}
-
-	defaults := Schedule{Zone: time.Local, Overlap: Skip, CatchUp: None, Enabled: true}
-	var items map[string]yaml.Node
-	r.read(document.Content[0], keys{
-		"defaults":  func(n *yaml.Node) { r.schedule(&defaults, n) },
-		"schedules": func(n *yaml.Node) { items = r.mapping(n) },
-		"smtp":      func(n *yaml.Node) { defaults.smtp = r.smtp(n) },
+	r, defaults := new(reader), Schedule{Zone: time.Local, Overlap: Skip, CatchUp: None, Enabled: true}
+	var items []yamlfile.Pair
+	r.read(top, keys{
+		"defaults":  func(n *yamlfile.Value) { r.schedule(&defaults, n) },
+		"schedules": func(n *yamlfile.Value) { items = r.pairs(n) },
+		"smtp":      func(n *yamlfile.Value) { defaults.smtp = r.smtp(n) },
 	})
+	if len(items) > maxSchedules {
+		return nil, items[maxSchedules].Key.Errorf("there are more schedules than the limit of %d", maxSchedules)
+	}
+	slices.SortFunc(items, func(a, b yamlfile.Pair) int { return cmp.Compare(a.Key.Text, b.Key.Text) })
 	var schedules []*Schedule
-	for _, key := range slices.Sorted(maps.Keys(items)) {
-		s, item := defaults, items[key]
-		s.Name, s.place = key, fmt.Sprintf("%s:%d: schedule %q", name, item.Line, key)
-		if r.schedule(&s, &item); r.err != nil {
+	for _, item := range items {
+		s := defaults
+		s.Name, s.place = item.Key.Text, fmt.Sprintf("%s: schedule %q", item.Key.Place(), item.Key.Text)
+		if r.schedule(&s, item.Value); r.err != nil {
 			break
 		}
 		if err := s.complete(); err != nil {
@@ -201,22 +160,25 @@ func parse(name string, data []byte) ([]*Schedule, error) {
 	return schedules, r.err
 }
 
-func (r *reader) schedule(s *Schedule, n *yaml.Node) {
+func (r *reader) schedule(s *Schedule, n *yamlfile.Value) {
 	r.read(n, keys{
 		"file": r.into(&s.File), "config": r.into(&s.Config), "cron": r.into(&s.Cron), "webhook": r.into(&s.webhook),
-		"parameters": func(n *yaml.Node) { s.parameters = r.over(s.parameters, n) },
-		"variables":  func(n *yaml.Node) { s.variables = r.over(s.variables, n) },
-		"overlap":    func(n *yaml.Node) { s.Overlap = choice(r, n, Skip, Queue, Allow) },
-		"catchup":    func(n *yaml.Node) { s.CatchUp = choice(r, n, None, Last, All) },
-		"enabled":    func(n *yaml.Node) { s.Enabled = choice(r, n, "true", "false") == "true" },
-		"mail": func(n *yaml.Node) {
+		"parameters": func(n *yamlfile.Value) { s.parameters = r.over(s.parameters, n) },
+		"variables":  func(n *yamlfile.Value) { s.variables = r.over(s.variables, n) },
+		"overlap":    func(n *yamlfile.Value) { s.Overlap = choice(r, n, Skip, Queue, Allow) },
+		"catchup":    func(n *yamlfile.Value) { s.CatchUp = choice(r, n, None, Last, All) },
+		"enabled":    func(n *yamlfile.Value) { s.Enabled = choice(r, n, "true", "false") == "true" },
+		"mail": func(n *yamlfile.Value) {
 			var addresses []string
-			if followed(n).Kind != yaml.SequenceNode || n.Decode(&addresses) != nil {
+			for _, item := range n.Items {
+				addresses = append(addresses, r.text(item))
+			}
+			if n.Kind != yamlfile.List {
 				addresses = []string{r.text(n)}
 			}
 			s.mail = strings.Join(addresses, ", ")
 		},
-		"timezone": func(n *yaml.Node) {
+		"timezone": func(n *yamlfile.Value) {
 			var err error
 			if s.Zone, err = calendar.Zone(r.text(n)); err != nil {
 				r.failf(n, "%w", err)
@@ -225,12 +187,12 @@ func (r *reader) schedule(s *Schedule, n *yaml.Node) {
 	})
 }
 
-func (r *reader) smtp(n *yaml.Node) *smtp {
+func (r *reader) smtp(n *yamlfile.Value) *smtp {
 	server := new(smtp)
 	r.read(n, keys{
 		"host": r.into(&server.host), "port": r.into(&server.port), "from": r.into(&server.from),
 		"user": r.into(&server.user), "password": r.into(&server.password),
-		"security": func(n *yaml.Node) { server.security = choice(r, n, "starttls", "ssl", "none") },
+		"security": func(n *yamlfile.Value) { server.security = choice(r, n, "starttls", "ssl", "none") },
 	})
 	if server.host == "" || server.from == "" {
 		r.failf(n, "smtp needs a host and a from")

@@ -40,7 +40,7 @@ func TestBrokenFilesNameThePlace(t *testing.T) {
 	const start = "schedules:\n  a:\n    file: a.kjb\n    "
 	for text, want := range map[string]string{
 		start + "corn: 0 2 * * *":                   `s.yaml:4: there is no key "corn" here`,
-		start + "cron: 0 25 * * *":                  `s.yaml:3: schedule "a": cron "0 25 * * *": end of range (25)`,
+		start + "cron: 0 25 * * *":                  `s.yaml:2: schedule "a": cron "0 25 * * *": end of range (25)`,
 		start + "cron: 0 2 30 2 *":                  "no such time ever comes",
 		start + "cron: ', * * * * *'":               "no such time ever comes",
 		start + "cron: TZ=UTC":                      "belongs under timezone",
@@ -50,7 +50,7 @@ func TestBrokenFilesNameThePlace(t *testing.T) {
 		start + "timezone: Mars/Olympus":            "s.yaml:4: ",
 		start + "overlap: wait":                     `s.yaml:4: "wait" is none of ["skip" "queue" "allow"]`,
 		start + "parameters: [a]":                   "s.yaml:4: lines of the form KEY: VALUE belong here",
-		start + "file: b.kjb":                       `s.yaml:4: mapping key "file" already defined`,
+		start + "file: b.kjb":                       `s.yaml:4: "file" is also given on line 3`,
 		start + "File: b.kjb":                       `"file" is given twice`,
 		start + "enabled: true":                     "it has no cron expression",
 		start + "cron: 0 2 * * *\n    mail: a@b.cd": "mail needs a server",
