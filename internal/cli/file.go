@@ -64,9 +64,7 @@ func (s *session) useLoaded(ctx context.Context, file *loaded) int {
 	}
 	switch {
 	case s.options.ListParams:
-		for _, line := range params.List(file.parameters, call.Params) {
-			s.print(s.log.Secrets().Mask(line))
-		}
+		s.print(s.parameterLines(file)...)
 		return statusNotLoaded
 	case s.options.ListVariables:
 		return s.listVariables(file.scope(call))

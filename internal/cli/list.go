@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/console"
 	"github.com/gooseneck/gooseneck/pkg/job"
+	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/trans"
 	"github.com/gooseneck/gooseneck/pkg/variables"
@@ -30,4 +33,17 @@ func (s *session) listKinds() int {
 	add("entry", job.Kinds())
 	s.print(console.Table([]console.Column{{Title: "Kind"}, {Title: "Type"}, {Title: "Title"}, {Title: "Other ids"}}, rows)...)
 	return statusOK
+}
+
+// parameterLines gives what -listparam prints.
+func (s *session) parameterLines(file *loaded) (lines []string) {
+	for _, d := range slices.SortedStableFunc(slices.Values(file.parameters), func(a, b params.Declared) int { return cmp.Compare(a.Name, b.Name) }) {
+		given, _ := s.options.Params.Get(d.Name)
+		line := "Parameter: " + d.Name + "=" + variables.Shown(d.Name, given.Value)
+		if d.Default != "" {
+			line += ", default=" + variables.Shown(d.Name, d.Default)
+		}
+		lines = append(lines, s.log.Secrets().Mask(line+" : "+d.Description))
+	}
+	return lines
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/pack"
 	"github.com/gooseneck/gooseneck/pkg/files"
-	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/run"
 )
 
@@ -127,7 +126,7 @@ func (s *session) writeExport(out *files.Output, project *pack.Project, file *lo
 	return append([]string{
 		fmt.Sprintf("The job and what it calls are in %s. This runs it from there:", s.options.Package.Export),
 		fmt.Sprintf("  kitchen -file='zip:%s!%s'", out.Path().URL(), main),
-	}, params.List(file.parameters, s.options.Params)...), err
+	}, s.parameterLines(file)...), err
 }
 
 func (s *session) packageKey() (pack.Key, error) {

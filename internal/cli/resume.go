@@ -14,7 +14,6 @@ import (
 	"github.com/gooseneck/gooseneck/internal/history"
 	"github.com/gooseneck/gooseneck/internal/resume"
 	"github.com/gooseneck/gooseneck/pkg/job"
-	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
@@ -123,7 +122,7 @@ func (r *recovery) chooseRun(id history.ID) error {
 	}
 	for _, p := range header.Parameters {
 		if _, given := o.Params.Get(p.Name); !given {
-			o.Params = append(o.Params, params.Given{Name: p.Name, Value: string(p.Value)})
+			o.Params = append(o.Params, variables.Given{Name: p.Name, Value: string(p.Value)})
 		}
 	}
 	if len(o.Arguments) == 0 {

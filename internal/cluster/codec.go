@@ -9,7 +9,6 @@ import (
 	"github.com/gooseneck/gooseneck/internal/resume"
 	"github.com/gooseneck/gooseneck/internal/settings"
 	"github.com/gooseneck/gooseneck/pkg/job"
-	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/variables"
@@ -182,7 +181,7 @@ func (b baseline) restore(call *run.Call, g given) {
 		call.Caller.Vars = call.Vars
 	}
 	for _, p := range g.Params {
-		call.Params = append(call.Params, params.Given{Name: p.Name, Value: string(p.Value), From: variables.PassedDown})
+		call.Params = append(call.Params, variables.Given{Name: p.Name, Value: string(p.Value), From: variables.PassedDown})
 	}
 	for _, argument := range g.Args {
 		call.Args = append(call.Args, string(argument))

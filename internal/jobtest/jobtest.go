@@ -17,7 +17,6 @@ import (
 	"github.com/gooseneck/gooseneck/internal/steptest"
 	"github.com/gooseneck/gooseneck/pkg/entries/flow"
 	"github.com/gooseneck/gooseneck/pkg/job"
-	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
@@ -141,7 +140,7 @@ func (c Case) Load(t testing.TB) (*job.Job, run.Call) {
 	must(t, path.Remove())
 
 	call := env.Call(runlog.Discard())
-	call.Args = params.Arguments(c.Args)
+	call.Args = c.Args
 	if c.Rows != "" {
 		fields, batch := c.Rows.Batch()
 		call.Previous.Rows = run.NewRows(fields, env.Engine.Memory)

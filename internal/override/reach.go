@@ -136,7 +136,7 @@ func inheriting(call run.Call, declared []params.Declared) run.Call {
 		call.Params = nil
 		for _, d := range declared {
 			value, _ := call.Vars.Get(d.Name)
-			call.Params = append(call.Params, params.Given{Name: d.Name, Value: value})
+			call.Params = append(call.Params, variables.Given{Name: d.Name, Value: value})
 		}
 	}
 	return call

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/gooseneck/gooseneck/internal/suggest"
-	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/trans"
@@ -84,7 +83,7 @@ func runItems() map[string]Item {
 		"kettle build version":     version,
 		"kettle build date":        fixed(row.Date, buildDate),
 	}
-	for n := range params.MaxArguments {
+	for n := range 10 {
 		all["command line argument "+strconv.Itoa(n+1)] = fixed(row.String, func(p *trans.Planner) row.Value {
 			if n >= len(p.Args) {
 				return row.Value{}

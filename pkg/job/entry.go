@@ -29,6 +29,11 @@ type KeepsErrors struct{}
 
 func (KeepsErrors) keepsErrors() {}
 
+// Aborts is embedded by an entry that always ends its job as a failure.
+type Aborts struct{ KeepsErrors }
+
+func (Aborts) aborts() {}
+
 // Repeater is the entry at which a job can start.
 type Repeater interface {
 	// Starts reports whether the job starts here, and whether it then starts again each time that it ends.

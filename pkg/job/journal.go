@@ -2,7 +2,6 @@ package job
 
 import (
 	"context"
-	"slices"
 
 	"github.com/gooseneck/gooseneck/pkg/run"
 )
@@ -49,41 +48,3 @@ func (noJournal) Do(_ *Turn, _ int, work func(Journal) bool) Journal {
 	work(noJournal{})
 	return noJournal{}
 }
-
-// Aborts is embedded by an entry that always ends its job as a failure.
-type Aborts struct{ KeepsErrors }
-
-func (Aborts) aborts() {}
-
-// Next lists the entries that follow an outcome of e, in the order of the hops.
-func (e *EntryNode) Next(ok bool) (next []*EntryNode) {
-	for n := e.nextHop(0, ok); n >= 0; n = e.nextHop(n+1, ok) {
-		next = append(next, e.out[n].to)
-	}
-	return next
-}
-
-// CopyNr tells apart the entries that have one name.
-func (e *EntryNode) CopyNr() int { return e.header.Copy }
-
-// Aborts reports whether the entry always ends its job as a failure.
-func (e *EntryNode) Aborts() bool { return e.aborts }
-
-// Doomed gives the entries from which the job can only fail, because they lead to one that aborts it.
-func (j *Job) Doomed() map[*EntryNode]bool {
-	doomed := map[*EntryNode]bool{}
-	isDoomed := func(e *EntryNode) bool { return doomed[e] }
-	for known := -1; known < len(doomed); {
-		known = len(doomed)
-		for _, e := range j.Entries {
-			onFailure := e.Next(false)
-			if e.aborts || slices.ContainsFunc(e.Next(true), isDoomed) && (onFailure == nil || slices.ContainsFunc(onFailure, isDoomed)) {
-				doomed[e] = true
-			}
-		}
-	}
-	return doomed
-}
-
-// Start gives the entry at which the job starts, or nil.
-func (j *Job) Start() *EntryNode { return j.start }

@@ -13,44 +13,7 @@ import (
 	"github.com/gooseneck/gooseneck/internal/suggest"
 	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/run"
-	"github.com/gooseneck/gooseneck/pkg/variables"
 )
-
-// Job is a loaded .kjb. It never changes, and may run any number of times at once.
-type Job struct {
-	*run.Document
-	Name       string
-	Parameters []params.Declared
-	// Entries are those that can be reached from Start, in the order of the file.
-	Entries []*EntryNode
-
-	all      []*EntryNode
-	start    *EntryNode // nil when there is none
-	repeats  bool
-	passesID bool
-	refused  *run.Error // a setting of the file itself that stops it from running
-}
-
-// EntryNode is an entry as the file has it. Each copy of an entry is a node, with hops of its own.
-type EntryNode struct {
-	run.Place
-	XML *settings.Node
-	// Index is the entry's position among all those of the file.
-	Index int
-
-	header      entryHeader
-	kind        run.Kind
-	unusable    error // why the entry cannot run
-	keepsErrors bool
-	aborts      bool
-	// out has the enabled hops that can be followed, in the order of the file, which the graph's maps would lose.
-	out []hop
-}
-
-type hop struct {
-	to                   *EntryNode
-	onSuccess, onFailure bool
-}
 
 // fileInfo is the settings of a job as a whole.
 type fileInfo struct {
@@ -84,20 +47,6 @@ type hopInfo struct {
 	Enabled       bool   `kettle:"enabled" default:"Y"`
 	OnSuccess     bool   `kettle:"evaluation" default:"Y"`
 	Unconditional bool   `kettle:"unconditional"`
-}
-
-// Kind gives the entry's type, or an error if that is not supported.
-func (e *EntryNode) Kind() (run.Kind, error) { return e.kind, e.unusable }
-
-// Settings decodes the entry's settings, with the variables of vars. It also reports whether they held a variable.
-func (e *EntryNode) Settings(vars *variables.Scope) (entry Entry, usedVariables bool, err error) {
-	if e.unusable != nil {
-		return nil, false, e.unusable
-	}
-	decoder := settings.Decoder{Vars: vars}
-	entry = reflect.New(e.kind.Settings).Interface().(Entry)
-	err = decoder.Decode(e.XML, entry)
-	return entry, decoder.UsedVariables, err
 }
 
 // Load reads a job, or gives the one that the run has read already. Its errors are of type *run.Error.

@@ -22,6 +22,15 @@ type walker struct {
 	stop   func()
 }
 
+func (j *Job) walker(entered run.Call) *walker {
+	env := entered.Env
+	w := &walker{job: j, call: entered, rules: env.Rules(), work: interceptorsOf(env).around(decodeAndRun), driver: driving(env).driver}
+	if w.driver == nil {
+		w.driver = local{w}
+	}
+	return w
+}
+
 // walk follows a path to its end: an entry and, depth first, all that comes after it. It leaves in the path the
 // result of the last entry to run, and gives the position after that.
 func (w *walker) walk(ctx context.Context, p *Path, at Journal) Journal {
@@ -56,16 +65,6 @@ func (w *walker) walk(ctx context.Context, p *Path, at Journal) Journal {
 		p.Entry, p.Depth = next.Index, p.Depth+1
 	}
 	return at
-}
-
-// nextHop gives the first hop from position n on that an outcome follows, or -1.
-func (e *EntryNode) nextHop(n int, ok bool) int {
-	for ; n < len(e.out); n++ {
-		if ok && e.out[n].onSuccess || !ok && e.out[n].onFailure {
-			return n
-		}
-	}
-	return -1
 }
 
 // enter gives the result as an entry receives it. As in Kettle, errors that it clears stay so for later hops.

@@ -14,18 +14,6 @@ type Batch struct {
 // Earliest is where Kettle starts a date range that no earlier run gives a start for.
 func Earliest() time.Time { return time.UnixMilli(-2208992400000) }
 
-// Enter gives the call a frame for the file that it runs.
-func (c *Call) Enter(name string, source Source, isJob bool) {
-	now := time.Now()
-	c.Caller = &Frame{
-		Name: name, Source: source, IsJob: isJob, Started: now, Vars: c.Vars, Caller: c.Caller, CalledBy: c.Part,
-		Batch: Batch{From: Earliest(), To: now},
-	}
-	if c.Part = nil; isJob {
-		c.Caller.Batch.ID = -1
-	}
-}
-
 // JobBatchID gives the id that the nearest job passes down, or 0 if it passes none. That is the id which it was itself
 // passed, or else its own.
 func (f *Frame) JobBatchID() int64 {

@@ -2,9 +2,20 @@ package run
 
 import (
 	"slices"
+	"time"
 
 	"github.com/gooseneck/gooseneck/pkg/files"
 )
+
+// File is a file that a step or entry added to the result.
+type File struct {
+	Path    files.Path
+	Type    FileType
+	Origin  string // the step or entry
+	Parent  string // its transformation or job
+	Comment string
+	Added   time.Time
+}
 
 // FileSet is the files of a result, each path once. It never changes, and a set made from it shares its memory, so
 // that adding a file takes the same time however many there are. The zero value is empty.

@@ -5,6 +5,18 @@ import (
 	"strings"
 )
 
+// FileType says what a result file is for.
+type FileType uint8
+
+// The types of result files.
+const (
+	GeneralFile FileType = iota
+	LogFile
+	ErrorLineFile
+	ErrorFile
+	WarningFile
+)
+
 var fileTypeNames = [...]string{"General", "Log", "Error line", "Error", "Warning"}
 
 // String gives the type as Kettle shows it.

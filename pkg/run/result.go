@@ -1,9 +1,6 @@
 package run
 
 import (
-	"time"
-
-	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
 )
 
@@ -37,26 +34,4 @@ func (l Lines) Plus(o Lines) Lines {
 		l.Input + o.Input, l.Output + o.Output, l.Read + o.Read, l.Written + o.Written,
 		l.Updated + o.Updated, l.Deleted + o.Deleted, l.Rejected + o.Rejected,
 	}
-}
-
-// FileType says what a result file is for.
-type FileType uint8
-
-// The types of result files.
-const (
-	GeneralFile FileType = iota
-	LogFile
-	ErrorLineFile
-	ErrorFile
-	WarningFile
-)
-
-// File is a file that a step or entry added to the result.
-type File struct {
-	Path    files.Path
-	Type    FileType
-	Origin  string // the step or entry
-	Parent  string // its transformation or job
-	Comment string
-	Added   time.Time
 }

@@ -18,14 +18,6 @@ const (
 	JSON
 )
 
-// ParseFormat finds the format "text" or "json", in any letter case.
-func ParseFormat(name string) (Format, bool) {
-	if strings.EqualFold(name, "json") {
-		return JSON, true
-	}
-	return Text, strings.EqualFold(name, "text")
-}
-
 type message struct {
 	time                   time.Time
 	level                  Level

@@ -85,7 +85,7 @@ func (l *Logger) Tee(w io.Writer, level Level) *Logger {
 // Level returns the level of the main output.
 func (l *Logger) Level() Level { return l.level }
 
-// Secrets returns the set that this logger masks. It may be nil, which is safe to use.
+// Secrets returns the set that this logger masks.
 func (l *Logger) Secrets() *Secrets { return l.secrets }
 
 // Enabled reports whether a message of this level would be written anywhere.

@@ -1,17 +1,18 @@
 package runlog
 
 import (
-	"slices"
+	"math"
+	"strings"
 	"sync"
 )
 
 // The most that a [Tail] holds.
 const (
-	TailMessages = 5000
-	TailBytes    = 4 << 20
+	tailMessages = 5000
+	tailBytes    = 4 << 20
 )
 
-// Tail holds the last messages of a logger, and renders them only if asked. The zero value is empty and safe for
+// Tail holds the last messages of a logger, up to 5,000 or 4 MiB, and renders them only if asked. The zero value is empty and safe for
 // concurrent use; a nil *Tail stays empty.
 type Tail struct {
 	outer   *Tail // gets the same messages
@@ -37,7 +38,7 @@ func (t *Tail) add(m *message) {
 	for ; t != nil; t = t.outer {
 		t.mu.Lock()
 		t.messages, t.size = append(t.messages, m), t.size+len(m.text)
-		for len(t.messages) > TailMessages || t.size > TailBytes && len(t.messages) > 1 {
+		for len(t.messages) > tailMessages || t.size > tailBytes && len(t.messages) > 1 {
 			t.size -= len(t.messages[0].text)
 			t.messages[0], t.messages = nil, t.messages[1:]
 		}
@@ -56,32 +57,26 @@ func (t *Tail) Empty() bool {
 }
 
 // String returns the lines as text. It also masks the secrets that became known after they were logged.
-func (t *Tail) String() string {
-	if t == nil {
-		return ""
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	text := []byte(t.before)
-	for _, kept := range t.messages {
-		m := *kept
-		m.text = t.secrets.Mask(m.text)
-		text = m.appendText(text)
-	}
-	return string(text)
-}
+func (t *Tail) String() string { return t.Last(math.MaxInt) }
 
-// Last is [Tail.String] for the last lines that fit in about size bytes.
+// Last is [Tail.String] for the last messages that make up about size bytes. Of a longer one it gives the start.
 func (t *Tail) Last(size int) string {
 	if t == nil {
 		return ""
 	}
 	t.mu.Lock()
+	defer t.mu.Unlock()
 	first := len(t.messages)
-	for ; first > 0 && size > 0; first-- {
-		size -= len(t.messages[first-1].text) + len(t.messages[first-1].subject)
+	for left := size; first > 0 && left > 0; first-- {
+		left -= len(t.messages[first-1].text) + len(t.messages[first-1].subject)
 	}
-	last := Tail{secrets: t.secrets, before: t.before, messages: slices.Clone(t.messages[first:])}
-	t.mu.Unlock()
-	return last.String()
+	text := []byte(t.before)
+	for _, kept := range t.messages[first:] {
+		m := *kept
+		if m.text = t.secrets.Mask(m.text); len(m.text) > size && !m.rendered {
+			m.text = strings.ToValidUTF8(m.text[:size], "") + "…"
+		}
+		text = m.appendText(text)
+	}
+	return string(text)
 }

@@ -25,16 +25,27 @@ func TestTailsNestAndMask(t *testing.T) {
 func TestTailIsBounded(t *testing.T) {
 	var tail runlog.Tail
 	log := runlog.New(runlog.Options{Level: runlog.Basic}).Keep(&tail)
-	for n := range 2 * runlog.TailMessages {
+	for n := range 2 * 5000 {
 		log.Basicf("%d", n)
 	}
-	if got := tail.String(); strings.Count(got, "\n") != runlog.TailMessages || !strings.HasSuffix(got, " 9999\n") {
+	if got := tail.String(); strings.Count(got, "\n") != 5000 || !strings.HasSuffix(got, " 9999\n") {
 		t.Errorf("the tail has %d lines", strings.Count(got, "\n"))
 	}
 	for range 3 {
-		log.Basicf("%s", strings.Repeat("x", runlog.TailBytes/2))
+		log.Basicf("%s", strings.Repeat("x", 2<<20))
 	}
 	if lines := strings.Count(tail.String(), "\n"); lines != 2 {
 		t.Errorf("the tail has %d long lines", lines)
+	}
+}
+
+func TestTheEndOfATailIsBoundedEvenByOneLongMessage(t *testing.T) {
+	var tail runlog.Tail
+	log := runlog.New(runlog.Options{Level: runlog.Basic}).Keep(&tail)
+	log.Basicf("earlier")
+	log.Errorf("cause %s", strings.Repeat("é", 1<<20))
+	log.Basicf("last")
+	if got := tail.Last(101); len(got) > 300 || !strings.Contains(got, ": cause éé") || !strings.Contains(got, "é…\n") || !strings.HasSuffix(got, "last\n") {
+		t.Errorf("got %.400q", got)
 	}
 }

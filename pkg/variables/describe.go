@@ -70,12 +70,7 @@ func (s *Scope) Describe() []Description {
 	}
 	descriptions := make([]Description, 0, len(definitions))
 	for _, name := range slices.Sorted(maps.Keys(definitions)) {
-		mask := func(value string) string {
-			if value != "" && IsSecret(name) {
-				return runlog.Masked
-			}
-			return secrets.Mask(value)
-		}
+		mask := func(value string) string { return secrets.Mask(Shown(name, value)) }
 		all := definitions[name]
 		resolved, err := s.Expand(all[0].Value)
 		for i := range all {

@@ -10,9 +10,9 @@ import (
 
 // Limits on one expansion, which stop a few variables that each repeat the next from taking all memory or time.
 const (
-	MaxSize       = 64 << 20 // bytes of text after replacement
-	MaxDepth      = 100      // variables within variables
-	MaxReferences = 1 << 20  // replacements in all
+	maxSize       = 64 << 20 // bytes of text after replacement
+	maxDepth      = 100      // variables within variables
+	maxReferences = 1 << 20  // replacements in all
 )
 
 // form is one way to write a reference.
@@ -117,11 +117,11 @@ func (e *expansion) add(text string) error {
 }
 
 func (e *expansion) addValue(name, value string) error {
-	if e.references++; e.references > MaxReferences {
-		return fmt.Errorf("variable %q takes the text past the limit of %d replacements", name, MaxReferences)
+	if e.references++; e.references > maxReferences {
+		return fmt.Errorf("variable %q takes the text past the limit of %d replacements", name, maxReferences)
 	}
-	if len(e.out)+len(value) > MaxSize {
-		return fmt.Errorf("variable %q takes the text past the limit of %d MiB", name, MaxSize>>20)
+	if len(e.out)+len(value) > maxSize {
+		return fmt.Errorf("variable %q takes the text past the limit of %d MiB", name, maxSize>>20)
 	}
 	if !strings.Contains(value, e.open) {
 		e.out = append(e.out, value...)
@@ -130,8 +130,8 @@ func (e *expansion) addValue(name, value string) error {
 	if first := slices.Index(e.within, name); first >= 0 {
 		return fmt.Errorf("variable %q refers to itself: %s -> %s", name, strings.Join(e.within[first:], " -> "), name)
 	}
-	if len(e.within) == MaxDepth {
-		return fmt.Errorf("variable %q nests other variables past the limit of %d levels", e.within[0], MaxDepth)
+	if len(e.within) == maxDepth {
+		return fmt.Errorf("variable %q nests other variables past the limit of %d levels", e.within[0], maxDepth)
 	}
 	start := len(e.out)
 	e.within = append(e.within, name)

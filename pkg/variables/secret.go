@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unicode"
+
+	"github.com/gooseneck/gooseneck/pkg/runlog"
 )
 
 // IsSecret reports whether a variable's name says that it holds a password, a token or a key.
@@ -40,6 +42,14 @@ func IsSecret(name string) bool {
 		}
 	}
 	return false
+}
+
+// Shown gives a variable's value as a message may show it: masked if its name says that it is a secret.
+func Shown(name, value string) string {
+	if value != "" && IsSecret(name) {
+		return runlog.Masked
+	}
+	return value
 }
 
 // secretWatch hands the values of secret-named variables to Options.OnSecret.

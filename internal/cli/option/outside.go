@@ -1,14 +1,11 @@
 package option
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
@@ -41,29 +38,20 @@ func (v *Values) Root(getenv func(name string) string, onSecret func(value strin
 }
 
 func (v *Values) addVariable(text string) error {
-	name, value, found := strings.Cut(text, "=")
-	if name = strings.TrimSpace(name); !found || name == "" {
-		return errors.New("a variable needs a name and a value: write -var:NAME=value")
-	}
-	v.Outside.Variables = append(v.Outside.Variables, variables.Given{Name: name, Value: value, From: v.reading.origin("-var")})
-	return nil
+	given, err := assigned("var", text, v.reading.origin("-var"))
+	v.Outside.Variables = append(v.Outside.Variables, given)
+	return err
 }
 
 func (v *Values) addVariables(file string) error {
-	list, err := v.reading.readValues(file)
-	for _, p := range list {
-		v.Outside.Variables = append(v.Outside.Variables, variables.Given{Name: p.Key, Value: p.Value, From: variables.Origin(file)})
-	}
+	given, err := v.reading.readValues(file)
+	v.Outside.Variables = append(v.Outside.Variables, given...)
 	return err
 }
 
 func (v *Values) addParameters(file string) error {
-	list, err := v.reading.readValues(file)
-	var given params.Values
-	for _, p := range list {
-		given = append(given, params.Given{Name: p.Key, Value: p.Value, From: variables.Origin(file)})
-	}
-	v.Params = slices.Concat(given, v.Params)
+	given, err := v.reading.readValues(file)
+	v.Params = append(given, v.Params...)
 	return err
 }
 

@@ -63,9 +63,9 @@ func TestSpellings(t *testing.T) {
 func TestMalformed(t *testing.T) {
 	for line, want := range map[string]string{
 		"-file":            "-file has no value: write -file=FILE",
-		"-param:A":         `-param: parameter "A" has no value: write -param:NAME=value`,
-		"-param:=hunter2":  "-param: a parameter has no name: write -param:NAME=value",
-		"-param: -file=a":  `-param: parameter "" has no value: write -param:NAME=value`,
+		"-param:A":         `-param: it needs a name and a value: write -param:NAME=value`,
+		"-param:=hunter2":  "-param: it needs a name and a value: write -param:NAME=value",
+		"-param: -file=a":  `-param: it needs a name and a value: write -param:NAME=value`,
 		"-maxmem=512":      `-maxmem: "512" is not a size such as 512M or 4G`,
 		"-maxmem=-1G":      `-maxmem: "-1G" is not a size such as 512M or 4G`,
 		"-previewrows=0":   `-previewrows: "0" is not a whole number from 1 to 1000000`,

@@ -13,6 +13,7 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
+	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
 // setter is a flag's value that only knows how to store a text.
@@ -47,12 +48,19 @@ func toggle(into *bool) setter {
 
 func parameter(into *params.Values) setter {
 	return func(text string) error {
-		given, err := params.Parse(text)
-		if err == nil {
-			*into = append(*into, given)
-		}
+		given, err := assigned("param", text, variables.Param)
+		*into = append(*into, given)
 		return err
 	}
+}
+
+// assigned reads the NAME=VALUE of an option. Its error never shows the text, which may hold a password.
+func assigned(option, text string, from variables.Origin) (given variables.Given, err error) {
+	name, value, found := strings.Cut(text, "=")
+	if name = strings.TrimSpace(name); name == "" || !found {
+		err = fmt.Errorf("it needs a name and a value: write -%s:NAME=value", option)
+	}
+	return variables.Given{Name: name, Value: value, From: from}, err
 }
 
 func mapping(into *[]string) setter {
@@ -65,12 +73,12 @@ func mapping(into *[]string) setter {
 
 func logFormat(into *runlog.Format) setter {
 	return func(text string) error {
-		format, ok := runlog.ParseFormat(text)
-		if !ok {
-			return fmt.Errorf("%q is neither text nor json", text)
+		var name string
+		err := oneOf(&name, "text", "json")(text)
+		if *into = runlog.Text; name == "json" {
+			*into = runlog.JSON
 		}
-		*into = format
-		return nil
+		return err
 	}
 }
 

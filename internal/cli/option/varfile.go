@@ -19,11 +19,12 @@ import (
 )
 
 // readValues reads a file of names and values, in the format that its extension says.
-func (p *parser) readValues(name string) (list []variables.Property, err error) {
+func (p *parser) readValues(name string) ([]variables.Given, error) {
 	data, err := p.readFile(name)
 	if err != nil {
 		return nil, err
 	}
+	var list []variables.Property
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".json":
 		list, err = valuesOfJSON(data)
@@ -39,7 +40,11 @@ func (p *parser) readValues(name string) (list []variables.Property, err error) 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return list, nil
+	given := make([]variables.Given, len(list))
+	for n, p := range list {
+		given[n] = variables.Given{Name: p.Key, Value: p.Value, From: variables.Origin(name)}
+	}
+	return given, nil
 }
 
 func valuesOfJSON(data []byte) ([]variables.Property, error) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/suggest"
 	"github.com/gooseneck/gooseneck/pkg/job"
-	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/run"
 )
 
@@ -115,7 +114,7 @@ func (c *FileCall) callFor(t *job.Turn, r run.Row) (call run.Call, err error) {
 	case len(c.Arguments) > 0 || c.ArgumentsFromRows:
 		call.Args = c.Arguments
 	default:
-		call.Args = make(params.Arguments, len(t.Args))
+		call.Args = make([]string, len(t.Args))
 		for n := 0; n < len(t.Args) && err == nil; n++ {
 			call.Args[n], err = t.Vars.Expand(t.Args[n])
 		}

@@ -75,7 +75,7 @@ func (e *Job) runOnce(ctx context.Context, t *job.Turn, child *job.Job, r run.Ro
 func (e *Job) values(t *job.Turn, r run.Row) (values params.Values, err error) {
 	pass := func(name, value string) {
 		if value != "" {
-			values = append(values, params.Given{Name: name, Value: value, From: variables.PassedDown})
+			values = append(values, variables.Given{Name: name, Value: value, From: variables.PassedDown})
 		}
 	}
 	for _, p := range e.Parameters {

@@ -62,7 +62,7 @@ func (e *Transformation) runOnce(ctx context.Context, t *job.Turn, child *trans.
 	call.Params = make(params.Values, 0, len(child.Parameters))
 	for _, declared := range child.Parameters {
 		if value, _ := call.Vars.Get(declared.Name); e.PassAll || e.lists(declared.Name) {
-			call.Params = append(call.Params, params.Given{Name: declared.Name, Value: value, From: variables.PassedDown})
+			call.Params = append(call.Params, variables.Given{Name: declared.Name, Value: value, From: variables.PassedDown})
 		}
 	}
 	result, _ := child.Run(ctx, call) // it has logged its error, and counts it

@@ -60,7 +60,7 @@ func callWith(p *trans.Planner, declared []params.Declared, assigned []assignmen
 	for _, d := range declared {
 		if inherit || slices.ContainsFunc(assigned, func(a assignment) bool { return a.Name == d.Name }) {
 			value, _ := call.Vars.Get(d.Name)
-			call.Params = append(call.Params, params.Given{Name: d.Name, Value: value, From: variables.PassedDown})
+			call.Params = append(call.Params, variables.Given{Name: d.Name, Value: value, From: variables.PassedDown})
 		}
 	}
 	return call, nil

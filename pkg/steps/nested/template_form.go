@@ -12,8 +12,8 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
-// MaxInjectedRows is the most rows that one step may give to the settings of a template.
-const MaxInjectedRows = 1_000_000
+// maxInjectedRows is the most rows that one step may give to the settings of a template.
+const maxInjectedRows = 1_000_000
 
 // injectionTarget is one setting of the template, and where its values come from.
 type injectionTarget struct {
@@ -112,8 +112,8 @@ func (v *valueSource) add(p *trans.Planner, field string, blank *settings.Inject
 
 func (v *valueSource) read() error {
 	return v.in.Each(func(b row.Batch) error {
-		if len(v.columns) > 0 && b.Start+int64(b.Len) > MaxInjectedRows {
-			return fmt.Errorf("%q gives more than the limit of %d rows of settings", strings.Join(v.in.From, ", "), MaxInjectedRows)
+		if len(v.columns) > 0 && b.Start+int64(b.Len) > maxInjectedRows {
+			return fmt.Errorf("%q gives more than the limit of %d rows of settings", strings.Join(v.in.From, ", "), maxInjectedRows)
 		}
 		for n, column := range v.columns {
 			for i := range b.Len {
