@@ -3,6 +3,7 @@ package option
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -77,6 +78,10 @@ func (p *parser) addCommandLine(args []string) error {
 		},
 	}
 	for _, o := range p.own {
+		// The library matches each flag's name with each other's by a regular expression, so it gets only those in use.
+		if !slices.ContainsFunc(respelt, func(word string) bool { return strings.HasPrefix(word, "--"+o.Name+"=") }) {
+			continue
+		}
 		app.Flags = append(app.Flags, &cli.GenericFlag{Name: o.Name, Usage: o.Usage, Value: setter(func(text string) error {
 			typed.settings = append(typed.settings, setting{option: o, text: text, place: "-" + o.Name})
 			return nil
