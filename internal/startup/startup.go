@@ -1,5 +1,5 @@
-// Package startup holds the collector back while the libraries set themselves up, which takes enough memory to start
-// a cycle or two. Go initialises it early because it imports so little.
+// Package startup makes the start of a process cheap, which is most of the work of a small run. Go initialises it before
+// the libraries that take most memory to set themselves up, because it imports so little.
 package startup
 
 import (
@@ -9,6 +9,7 @@ import (
 
 func init() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(800) // of Go's smallest heap, 4 MiB
+		debug.SetGCPercent(800) // of Go's smallest heap, 4 MiB, so that no cycle starts meanwhile
+		adviseHugePages()
 	}
 }
