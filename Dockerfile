@@ -6,7 +6,8 @@ COPY cmd cmd
 COPY internal internal
 COPY pkg pkg
 ARG TARGETARCH VERSION
-RUN CGO_ENABLED=0 GOARCH=$TARGETARCH go build -trimpath \
+ENV CGO_ENABLED=0 GOFLAGS=-trimpath
+RUN GOARCH=$TARGETARCH go build \
       -ldflags="-s -w -X github.com/gooseneck/gooseneck/internal/cli.release=$VERSION" -o /out/ ./cmd/... \
  && for program in pan kitchen carte; do ln -s $program /out/$program.sh; done
 RUN go run ./internal/packaging -notices > /THIRD-PARTY-NOTICES.txt
