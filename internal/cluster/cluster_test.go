@@ -31,7 +31,7 @@ import (
 type files = map[string]string
 
 func TestThroughTemporal(t *testing.T) {
-	server := startTemporal(t)
+	server := startTemporal(t, shortHistories...)
 	var all sync.WaitGroup // they mostly wait, and so do not take turns as parallel tests would
 	for name, test := range map[string]func(*testing.T, *temporal){
 		"a killed worker": killedWorker, "what a lost worker did": lostWork, "long loops": longLoops, "large rows": largeRows, "S3": throughS3,

@@ -22,6 +22,7 @@ import (
 	"go.temporal.io/sdk/log"
 
 	"github.com/gooseneck/gooseneck/internal/cli"
+	"github.com/gooseneck/gooseneck/internal/cluster"
 	"github.com/gooseneck/gooseneck/internal/jobtest"
 	"github.com/gooseneck/gooseneck/internal/server"
 	"github.com/gooseneck/gooseneck/internal/servertest"
@@ -29,6 +30,7 @@ import (
 
 // TestMain is also kitchen and carte, when the first argument says so.
 func TestMain(m *testing.M) {
+	cluster.SetAccountHome(os.Getenv("KETTLE_HOME"))
 	switch os.Args[min(1, len(os.Args)-1)] {
 	case "kitchen":
 		os.Exit(cli.Main(cli.Kitchen(), os.Args[2:], cli.ThisProcess()))
@@ -38,20 +40,20 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// temporal is a server whose limits on a history are a small part of the usual ones, in the same proportion.
+// shortHistories are a small part of the usual limits on a history, in the same proportion.
+var shortHistories = []string{"limit.historyCount.suggestContinueAsNew=40", "limit.historyCount.error=500"}
+
+// temporal is a server.
 type temporal struct {
 	address string
 	client  client.Client
 }
 
-func startTemporal(t *testing.T) *temporal {
+func startTemporal(t *testing.T, settings ...string) *temporal {
 	port := servertest.Ports(t, 1)[0]
 	s := &temporal{address: "127.0.0.1:" + port}
 	args := []string{"server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port}
-	for _, setting := range []string{
-		"limit.historyCount.suggestContinueAsNew=40", "limit.historyCount.error=500",
-		"history.transferProcessorMaxPollRPS=1000", `history.workflowIdReuseMinimalInterval="0s"`,
-	} {
+	for _, setting := range append([]string{"history.transferProcessorMaxPollRPS=1000", `history.workflowIdReuseMinimalInterval="0s"`}, settings...) {
 		args = append(args, "--dynamic-config-value", setting)
 	}
 	s.client, _ = client.NewLazyClient(client.Options{HostPort: s.address, Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))})
