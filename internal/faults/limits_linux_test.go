@@ -78,6 +78,7 @@ func TestJustPastALimit(t *testing.T) {
 	t.Cleanup(web.Close)
 	ssh, sqlite := remotetest.SSH(t), in("connection", tags("name=db|type=SQLITE|database=a.db"))
 	long, big := strings.Repeat, in("file", tags("name=big"))
+	namedByVariable := reads("CsvInput", tags("filename=${k0}|separator=,"), rowFields)
 	fetches := func(url string) string {
 		return onText("x", "HTTP", tags("url="+url), in("result", tags("name=reply")))
 	}
@@ -94,6 +95,17 @@ func TestJustPastALimit(t *testing.T) {
 		"properties":        {xml: reads("Dummy"), option: "-properties=big", size: 64*mib + 1, want: "limit of (64 MiB|67108864)"},
 		"configuration":     {xml: reads("Dummy"), option: "-config=big", size: 16*mib + 1, want: "limit of 16 MiB"},
 		"variables":         {xml: reads("Dummy"), option: "-varfile=big", size: 16*mib + 1, want: "limit of 16 MiB"},
+		"a .ktr":            {option: "-file=big", file: "<transformation>", size: 64 * mib, text: true, want: "limit of 64 MiB"},
+		"depth of a .ktr":   {option: "-file=big", file: long("<transformation>", 201), want: "limit of 200"},
+		"datasets":          {xml: reads("Dummy"), option: "-datasets=big", size: 16*mib + 1, want: "limit of 16 MiB"},
+		"query of a move":   {option: "-from=a.db -query=@big -to=out/a.csv", size: 16*mib + 1, want: "limit of 16 MiB"},
+		"values of YAML":    {xml: reads("Dummy"), option: "-config=big", file: "arguments: [" + long("a,", 200_000) + "]", want: "limit of 200000"},
+		"aliases of YAML":   {xml: reads("Dummy"), option: "-config=big", file: "a: &a [" + long("a,", 100_000) + "]\n" + numbered(100_000, "k%d: *a\n"), want: "limit of 200000"},
+		"parentheses":       {xml: onText("x", "Dummy"), option: "-filter=One=@big", file: long("(", 41) + "s = 1" + long(")", 41), want: "limit of 40"},
+		"padded condition":  {xml: onText("x", "Dummy"), option: "-filter=One=@big", file: "s = 1" + long(" OR s = 1", 25_000) + long(" ", 8*mib), want: "limit of 100000 words"},
+		"nested variables":  {xml: namedByVariable, option: "-varfile=big", file: numbered(101, "k%d=${k%[2]d}\n") + "k101=x", want: "limit of 100 levels"},
+		"replacements":      {xml: namedByVariable, option: "-varfile=big", file: "k0=" + long("${a}", 1<<20) + "\na=", want: "limit of 1048576"},
+		"replaced text":     {xml: namedByVariable, option: "-varfile=big", file: "k0=" + long("${a}", 64) + "${b}\nb=x\na=" + long("x", mib), want: "limit of 64 MiB"},
 		"module":            {xml: script("1"), option: "-modules=big", size: 2*mib + 1, want: "limit of"},
 		"condition":         {xml: onText("x", "Dummy"), option: "-filter=One=@big", file: "s = 1" + long(" OR s = 1", 25_000), want: "limit of 100000 words"},
 		"nested archives":   {xml: reads("CsvInput", tags("filename="+long("zip:", 9)+"file:///big"+long("!/a", 9)), rowFields), want: "limit of 8"},

@@ -145,6 +145,16 @@ func TestALoopKeepsOnlyWhatRunsAndItsLastRound(t *testing.T) {
 	}
 }
 
+func TestAFilePastThoseThatAreListedHasNoID(t *testing.T) {
+	top := &file{monitor: new(Monitor), id: "0"}
+	for n := range maxFiles + 1 {
+		child := &file{span: begin()}
+		if top.adopt(child); (child.id == "") != (n == maxFiles) || len(top.children) > maxFiles {
+			t.Fatalf("file %d has the id %q", n, child.id)
+		}
+	}
+}
+
 func TestOnlyReadingUnderALoopbackNameIsServed(t *testing.T) {
 	m := listen(t)
 	start(t, m)(nil)

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // Limits on a condition.
@@ -41,13 +42,14 @@ var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
 const numberPattern = `[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?`
 
 func tokenise(source string) (tokens []token, err error) {
+	source = strings.TrimRightFunc(source, unicode.IsSpace)
 	for rest := strings.TrimSpace(source); rest != ""; {
 		if strings.HasPrefix(rest, "--") { // a remark, as in SQL
 			_, rest, _ = strings.Cut(rest, "\n")
 			rest = strings.TrimSpace(rest)
 			continue
 		}
-		at := len(strings.TrimRight(source, " \t\r\n")) - len(rest)
+		at := len(source) - len(rest)
 		groups := tokenPattern().FindStringSubmatch(rest)
 		switch {
 		case len(tokens) == maxTokens:

@@ -88,9 +88,10 @@ func (p *Package) verify(data []byte) (err error) {
 	if p.content, err = zip.NewReader(bytes.NewReader(data), int64(len(data))); err != nil {
 		return damaged(err)
 	}
-	var size uint64
+	sizes := map[bool]uint64{} // of the manifest, and of the rest
 	for _, member := range p.content.File {
-		if size += min(member.UncompressedSize64, 2*MaxSize); size > MaxSize+MaxSize/8 { // with room for the manifest
+		isManifest := member.Name == manifestName
+		if sizes[isManifest] += min(member.UncompressedSize64, 2*MaxSize); sizes[false] > MaxSize || sizes[true] > MaxSize/8 {
 			return errTooLarge
 		}
 	}

@@ -26,3 +26,11 @@ func TestLongLogIsSentFromItsEnd(t *testing.T) {
 		t.Errorf("got %d lines from %d of %d, %v", len(starts)-1, starts[0], count, err)
 	}
 }
+
+func TestALogOfLongLinesIsSentUpToItsSize(t *testing.T) {
+	line := strings.Repeat("a", maxLogBytes/4-1) + "\n"
+	starts, count, err := lastLines(strings.NewReader("\n"+strings.Repeat(line, 4)), 0)
+	if err != nil || count != 5 || starts[0] != 1 || len(starts) != 5 {
+		t.Errorf("got %v of %d, %v", starts, count, err)
+	}
+}

@@ -85,10 +85,18 @@ func TestIndexSeesEndsAndDeaths(t *testing.T) {
 	}
 }
 
-// BenchmarkFullIndex has runs of 1,000 files over 60 days.
-func BenchmarkFullIndex(b *testing.B) {
+func TestTheOldestRunLeavesAFullIndex(t *testing.T) {
+	x, err := OpenIndex(history.In(fullHistory(t)), MaxIndexed)
+	must(t, err)
+	if all := x.Find(Query{}); len(all) != MaxIndexed || all[len(all)-1].ID != numbered(1, 51*time.Second, 1000).ID {
+		t.Errorf("it holds %d runs, from %s", len(all), all[len(all)-1].ID)
+	}
+}
+
+// fullHistory has runs of 1,000 files over 60 days, one more than an index holds.
+func fullHistory(b testing.TB) (home string) {
 	home, days := b.TempDir(), map[string]*bytes.Buffer{}
-	for n := range MaxIndexed {
+	for n := range MaxIndexed + 1 {
 		end := numbered(n, 51*time.Second, 1000)
 		start := end
 		if start.Outcome = history.Running; days[end.ID.Day()] == nil {
@@ -101,7 +109,11 @@ func BenchmarkFullIndex(b *testing.B) {
 		must(b, os.MkdirAll(filepath.Join(home, "history", day), 0o700))
 		must(b, os.WriteFile(filepath.Join(home, "history", day, "index.jsonl"), lines.Bytes(), 0o600))
 	}
-	clear(days)
+	return home
+}
+
+func BenchmarkFullIndex(b *testing.B) {
+	home := fullHistory(b)
 	x, err := OpenIndex(history.In(home), MaxIndexed)
 	must(b, err)
 	b.Run("open", func(b *testing.B) {

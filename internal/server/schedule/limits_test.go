@@ -18,6 +18,10 @@ func TestAFilePastItsLimits(t *testing.T) {
 	if _, err := parse("s.yaml", text); err == nil || !strings.Contains(err.Error(), "limit of 10000") {
 		t.Errorf("too many schedules give %v", err)
 	}
+	aliases := "a: &a [" + strings.Repeat("1,", 999) + "]\nb: [" + strings.Repeat("*a,", 999) + "]"
+	if _, err := parse("s.yaml", []byte(aliases)); err == nil || !strings.Contains(err.Error(), "limit of 1000000") {
+		t.Errorf("too many values give %v", err)
+	}
 	name := filepath.Join(t.TempDir(), "s.yaml")
 	if err := os.WriteFile(name, make([]byte, maxFileSize+1), 0o600); err != nil {
 		t.Fatal(err)
@@ -31,6 +35,15 @@ func TestCatchingUpTakesTheLatestRuns(t *testing.T) {
 	inWorld(t, "cron: 0 * * * *, catchup: all, overlap: queue", func(w *world) {
 		w.restart((maxOwed + 1) * time.Hour)
 		w.expect("02:00", 0, 1)
+	})
+}
+
+func TestCatchingUpLooksBackAYear(t *testing.T) {
+	inWorld(t, "cron: '@daily', catchup: all, overlap: queue", func(w *world) {
+		w.restart(lookBack + 48*time.Hour)
+		if owed := w.schedules[0].Owed; len(owed) != 367 || !owed[0].Due.Equal(at("2027-01-04T00:00:00Z")) {
+			t.Errorf("%d runs are owed, from %v", len(owed), owed[0].Due)
+		}
 	})
 }
 

@@ -74,6 +74,28 @@ func TestAVeryLongLineIsCutAndHidesNoOther(t *testing.T) {
 	}
 }
 
+// endlessLog has lines of 1 KiB.
+type endlessLog struct{}
+
+func (endlessLog) ReadAt(p []byte, offset int64) (int, error) {
+	clear(p)
+	for n := 1023 - int(offset%1024); n < len(p); n += 1024 {
+		p[n] = '\n'
+	}
+	return len(p), nil
+}
+
+func TestASearchStopsAtItsLimitAndSaysWhere(t *testing.T) {
+	const size = maxScan + 4*blockSize
+	search := newLogSearch(io.NewSectionReader(endlessLog{}, 0, size), false, 1, "absent")
+	if page, err := search.forward(0); err != nil || page.End != maxScan {
+		t.Errorf("forward it ends at %d, %v", page.End, err)
+	}
+	if page, err := search.backward(2 * size); err != nil || page.End != size || page.Start > size-maxScan || page.Start == 0 {
+		t.Errorf("backward it covers %d to %d, %v", page.Start, page.End, err)
+	}
+}
+
 func FuzzLogSearch(f *testing.F) {
 	f.Add("one\nİ\xff\xc3 TWO\r\n\nthree", "\xc3 two", true)
 	f.Fuzz(func(t *testing.T, log, needle string, growing bool) {
