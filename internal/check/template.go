@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"strings"
 
+	"github.com/gooseneck/gooseneck/internal/settings"
 	"github.com/gooseneck/gooseneck/pkg/run"
 )
 
@@ -37,11 +37,10 @@ func injectedSteps(sources []run.Source, newCall func() (run.Call, error)) map[i
 			continue // its own verdict says so
 		}
 		for step := range doc.Root.All("step") {
-			mappings := step.Child("mappings")
-			if step.Value("type") != "MetaInject" || mappings == nil {
+			if step.Value("type") != "MetaInject" {
 				continue
 			}
-			for mapping := range mappings.All("mapping") {
+			for mapping := range step.Child("mappings").All("mapping") {
 				template := cmp.Or(step.Value("filename"), step.Value("trans_name"))
 				found[newInjectedStep(template, mapping.Value("target_step_name"))] = source.Path.Base()
 			}
@@ -51,12 +50,7 @@ func injectedSteps(sources []run.Source, newCall func() (run.Call, error)) map[i
 }
 
 func mentions(source run.Source, word string) bool {
-	in, err := source.Path.Open()
-	if err != nil {
-		return false
-	}
-	defer in.Close()
-	text, _ := io.ReadAll(in)
+	text, _ := source.Path.ReadAll(settings.MaxSize) // its own verdict says what is wrong with it
 	return bytes.Contains(text, []byte(word))
 }
 

@@ -26,12 +26,16 @@ func loadJob(s *session, source run.Source) (*loaded, error) {
 }
 
 func (s *session) loadedJob(j *job.Job) *loaded {
-	return &loaded{j.Document, j.Name, j.Parameters, j.Scope, func(ctx context.Context, call run.Call) int {
+	work := func(ctx context.Context, call run.Call) int {
 		return s.logged(ctx, func() int {
 			if result, err := j.Run(ctx, call); err != nil || !result.OK || result.Errors > 0 {
 				return statusFailed
 			}
 			return statusOK
 		})
-	}, func(r *override.Reach, call run.Call) error { return r.Job(call, j) }, j}
+	}
+	return &loaded{
+		Document: j.Document, name: j.Name, parameters: j.Parameters, scope: j.Scope, run: work, job: j,
+		follow: func(r *override.Reach, call run.Call) error { return r.Job(call, j) },
+	}
 }

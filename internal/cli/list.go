@@ -16,9 +16,9 @@ import (
 func (s *session) listVariables(scope *variables.Scope) int {
 	var lines []string
 	for _, description := range scope.Describe() {
-		lines = append(lines, console.Printable(s.log.Secrets().Mask(description.String())))
+		lines = append(lines, description.String())
 	}
-	s.print(lines...)
+	s.printMasked(lines)
 	return statusOK
 }
 

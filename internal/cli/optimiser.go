@@ -5,7 +5,6 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/check"
 	"github.com/gooseneck/gooseneck/internal/cli/option"
-	"github.com/gooseneck/gooseneck/internal/console"
 	"github.com/gooseneck/gooseneck/internal/trace"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/trans"
@@ -53,9 +52,6 @@ func (s *session) explain(top *run.Document, call run.Call) int {
 
 func (s *session) printPlan(t *trans.Transformation, call run.Call) run.Report {
 	lines, report := t.Explain(call)
-	for n, line := range lines {
-		lines[n] = console.Printable(s.log.Secrets().Mask(line))
-	}
-	s.print(lines...)
+	s.printMasked(lines)
 	return report
 }

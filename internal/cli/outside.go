@@ -3,14 +3,12 @@ package cli
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/gooseneck/gooseneck/internal/cli/option"
 	"github.com/gooseneck/gooseneck/internal/javascript"
 	"github.com/gooseneck/gooseneck/pkg/params"
 	"github.com/gooseneck/gooseneck/pkg/run"
-	"github.com/gooseneck/gooseneck/pkg/runlog"
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
@@ -41,23 +39,6 @@ func (s *session) loadModules(env *run.Env) error {
 		return fmt.Errorf("-modules: %w", err)
 	}
 	return nil
-}
-
-// hideSecrets masks the secrets among the options before any of them is used.
-func hideSecrets(secrets *runlog.Secrets, global *variables.Scope, options *option.Values) {
-	for _, values := range append(slices.Collect(maps.Values(options.Entries)), options) {
-		vars := global.Child("") // a scope reports the secrets that are set in it, once their variables are known
-		if values.Own != nil {
-			setVariables(vars, values)
-		}
-		setParameters(vars, values.Params)
-		for _, change := range values.Overrides.All() {
-			if value, isSecret := change.Secret(); isSecret {
-				resolved, _ := vars.Expand(value) // a cycle is reported where the value is used
-				secrets.Add(resolved)
-			}
-		}
-	}
 }
 
 func setVariables(vars *variables.Scope, entry *option.Values) {

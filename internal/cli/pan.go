@@ -32,12 +32,16 @@ func loadTransformation(s *session, source run.Source) (*loaded, error) {
 }
 
 func (s *session) loadedTransformation(t *trans.Transformation) *loaded {
-	return &loaded{t.Document, t.Name, t.Parameters, t.Scope, func(ctx context.Context, call run.Call) int {
+	work := func(ctx context.Context, call run.Call) int {
 		if s.options.Preview != "" {
 			return s.preview(ctx, t, call)
 		}
 		return s.logged(ctx, func() int { return s.runTransformation(ctx, t, call) })
-	}, func(r *override.Reach, call run.Call) error { return r.Transformation(call, t) }, nil}
+	}
+	return &loaded{
+		Document: t.Document, name: t.Name, parameters: t.Parameters, scope: t.Scope, run: work,
+		follow: func(r *override.Reach, call run.Call) error { return r.Transformation(call, t) },
+	}
 }
 
 func (s *session) runTransformation(ctx context.Context, t *trans.Transformation, call run.Call) int {

@@ -145,3 +145,13 @@ func (r *recovery) endRecord(outcome history.Outcome, status int, cause error) {
 		}
 	}
 }
+
+// runID gives the id under which the session's first run is recorded.
+func (s *session) runID() history.ID {
+	if s.options.Recovery.RunID == "" {
+		s.options.Recovery.RunID = history.NewID()
+	}
+	return s.options.Recovery.RunID
+}
+
+func (s *session) store() history.Store { return history.In(s.env.Global.KettleDir()) }

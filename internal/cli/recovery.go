@@ -36,16 +36,6 @@ func (s *session) recoveryControl() control {
 	}
 }
 
-// runID gives the id under which the session's first run is recorded.
-func (s *session) runID() history.ID {
-	if s.options.Recovery.RunID == "" {
-		s.options.Recovery.RunID = history.NewID()
-	}
-	return s.options.Recovery.RunID
-}
-
-func (s *session) store() history.Store { return history.In(s.env.Global.KettleDir()) }
-
 func (r *recovery) prepare(env *run.Env) error {
 	if len(r.options.Entries) > 0 {
 		job.Intercept(env, r.attemptEntry)

@@ -1,14 +1,19 @@
 package cli
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/gooseneck/gooseneck/internal/cli/option"
 	"github.com/gooseneck/gooseneck/internal/database"
+	"github.com/gooseneck/gooseneck/internal/endpoint"
 	"github.com/gooseneck/gooseneck/internal/override"
 	"github.com/gooseneck/gooseneck/internal/settings"
 	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/runlog"
 	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
@@ -53,5 +58,38 @@ func (s passwordSearch) hide(text string) {
 	value, err := s.call.Vars.Expand(text)
 	if _, unset := variables.FindReference(value); err == nil && !unset {
 		s.call.Log.Secrets().Add(value)
+	}
+}
+
+// secretsOf also knows the parameters that the file does not declare, which never become variables.
+func secretsOf(options *option.Values) *runlog.Secrets {
+	secrets := new(runlog.Secrets)
+	secrets.Add(options.Password)
+	secrets.Add(options.Package.Key)
+	endpoint.Hide(options.Move.From, secrets)
+	endpoint.Hide(options.Move.To, secrets)
+	endpoint.Hide(options.Policies.Reject, secrets)
+	for _, given := range options.Params {
+		if variables.IsSecret(given.Name) {
+			secrets.Add(given.Value)
+		}
+	}
+	return secrets
+}
+
+// hideSecrets masks the secrets among the options before any of them is used.
+func hideSecrets(secrets *runlog.Secrets, global *variables.Scope, options *option.Values) {
+	for _, values := range append(slices.Collect(maps.Values(options.Entries)), options) {
+		vars := global.Child("") // a scope reports the secrets that are set in it, once their variables are known
+		if values.Own != nil {
+			setVariables(vars, values)
+		}
+		setParameters(vars, values.Params)
+		for _, change := range values.Overrides.All() {
+			if value, isSecret := change.Secret(); isSecret {
+				resolved, _ := vars.Expand(value) // a cycle is reported where the value is used
+				secrets.Add(resolved)
+			}
+		}
 	}
 }

@@ -12,11 +12,9 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/cli/option"
 	"github.com/gooseneck/gooseneck/internal/console"
-	"github.com/gooseneck/gooseneck/internal/endpoint"
 	"github.com/gooseneck/gooseneck/pkg/run"
 	"github.com/gooseneck/gooseneck/pkg/runlog"
 	"github.com/gooseneck/gooseneck/pkg/spill"
-	"github.com/gooseneck/gooseneck/pkg/variables"
 )
 
 // session is one call of a program.
@@ -70,22 +68,6 @@ func (s *session) closeLog() {
 	s.output.close()
 }
 
-// secretsOf also knows the parameters that the file does not declare, which never become variables.
-func secretsOf(options *option.Values) *runlog.Secrets {
-	secrets := new(runlog.Secrets)
-	secrets.Add(options.Password)
-	secrets.Add(options.Package.Key)
-	endpoint.Hide(options.Move.From, secrets)
-	endpoint.Hide(options.Move.To, secrets)
-	endpoint.Hide(options.Policies.Reject, secrets)
-	for _, given := range options.Params {
-		if variables.IsSecret(given.Name) {
-			secrets.Add(given.Value)
-		}
-	}
-	return secrets
-}
-
 // failf reports why nothing runs, even when the log is off, and gives status back.
 func (s *session) failf(status int, format string, args ...any) int {
 	if s.log.Enabled(runlog.Error) {
@@ -102,6 +84,14 @@ func (s *session) print(lines ...string) {
 	if len(lines) > 0 {
 		fmt.Fprintln(s.Stdout, strings.Join(lines, "\n"))
 	}
+}
+
+// printMasked is print for lines that hold values of the run.
+func (s *session) printMasked(lines []string) {
+	for n, line := range lines {
+		lines[n] = console.Printable(s.log.Secrets().Mask(line))
+	}
+	s.print(lines...)
 }
 
 func (s *session) main(ctx context.Context) int {

@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"crypto/aes"
 	"crypto/cipher"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -14,6 +13,8 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/gooseneck/gooseneck/internal/keyfile"
 )
 
 // Temporal refuses a payload of 2 MB and a message of 4 MB, and warns of a payload from 512 KB.
@@ -53,8 +54,7 @@ var (
 
 // newVault mixes the run's own random key with the secret that the cluster shares.
 func newVault(runKey []byte, secret string) *vault {
-	block, _ := aes.NewCipher(digest(runKey, []byte("sealing "+secret))) // the size is right
-	aead, _ := cipher.NewGCMWithRandomNonce(block)                       // and so is the cipher
+	aead, _ := keyfile.Sealer(digest(runKey, []byte("sealing "+secret))) // the size is right
 	return &vault{aead: aead, naming: digest(runKey, []byte("naming "+secret))}
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -58,8 +57,8 @@ func Work(ctx context.Context, o *option.Values, log *runlog.Logger) error {
 	}
 	fatal := make(chan error, 1)
 	w := worker.New(c, o.Cluster.JobQueue(), worker.Options{
-		MaxConcurrentActivityExecutionSize: cmp.Or(o.Server.MaxRuns, max(8, runtime.GOMAXPROCS(0))),
-		WorkerStopTimeout:                  cmp.Or(o.Server.Drain, 5*time.Second),
+		MaxConcurrentActivityExecutionSize: o.Server.Places(),
+		WorkerStopTimeout:                  o.Server.DrainTime(),
 		DeadlockDetectionTimeout:           noDeadlock,
 		WorkflowPanicPolicy:                worker.FailWorkflow, // so that the sender hears of it
 		OnFatalError:                       func(err error) { fatal <- err },

@@ -1,7 +1,9 @@
-// Package keyfile keeps a random key in a file that only its owner can read.
+// Package keyfile keeps a random key in a file that only its owner can read, and seals data with such keys.
 package keyfile
 
 import (
+	"crypto/aes"
+	"crypto/cipher"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -42,4 +44,13 @@ func create(name string) error {
 		return err
 	}
 	return nil
+}
+
+// Sealer gives what encrypts and authenticates data under a key: AES-GCM, with a random nonce before each message.
+func Sealer(key []byte) (cipher.AEAD, error) {
+	block, err := aes.NewCipher(key)
+	if err != nil {
+		return nil, err
+	}
+	return cipher.NewGCMWithRandomNonce(block)
 }

@@ -69,10 +69,8 @@ func read(path files.Path) (Element, error) {
 	}
 	element := Element{Kind: path.Dir().Base(), Values: map[string]string{}}
 	element.Name = cmp.Or(root.Value("name"), strings.TrimSuffix(path.Base(), ".xml"))
-	if children := root.Child("children"); children != nil {
-		for child := range children.All("child") {
-			element.Values[child.Value("id")] = child.Value("value")
-		}
+	for child := range root.Child("children").All("child") {
+		element.Values[child.Value("id")] = child.Value("value")
 	}
 	return element, nil
 }

@@ -6,7 +6,6 @@ package resume
 
 import (
 	"bufio"
-	"crypto/aes"
 	"crypto/cipher"
 	"encoding/binary"
 	"errors"
@@ -14,6 +13,8 @@ import (
 	"io"
 	"os"
 	"sync"
+
+	"github.com/gooseneck/gooseneck/internal/keyfile"
 )
 
 // The first byte of a frame says what it holds.
@@ -37,11 +38,7 @@ type frames struct {
 }
 
 func openFrames(name string, flag int, key []byte) (*frames, error) {
-	block, err := aes.NewCipher(key)
-	if err != nil {
-		return nil, err
-	}
-	sealer, err := cipher.NewGCMWithRandomNonce(block)
+	sealer, err := keyfile.Sealer(key)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"time"
 
@@ -27,8 +26,6 @@ import (
 )
 
 const (
-	defaultMaxRuns = 8
-	defaultDrain   = 5 * time.Second
 	// lastReports is how long mails and webhooks may take once the runs have ended.
 	lastReports = 5 * time.Second
 	// followInterval is how often the history and the file of users are looked at.
@@ -89,7 +86,7 @@ func (s *Server) openParts(home string) (err error) {
 	if s.Index, err = runs.OpenIndex(s.Store, runs.MaxIndexed); err != nil {
 		return fmt.Errorf("the history cannot be read: %w", err)
 	}
-	limit := cmp.Or(o.MaxRuns, max(defaultMaxRuns, runtime.NumCPU()))
+	limit := o.Places()
 	s.Launcher = &runs.Launcher{
 		Store: s.Store, Index: s.Index, Log: s.Log, Limit: limit, Folder: s.Catalogue.Root(),
 		// A run's configuration beats these.
@@ -167,7 +164,7 @@ func (s *Server) Run(ctx context.Context) {
 	following.Go(func() { s.follow(draining) })
 	s.Scheduler.Run(ctx)
 
-	drain := cmp.Or(s.options.Server.Drain, defaultDrain)
+	drain := s.options.Server.DrainTime()
 	if running, _ := s.Launcher.Launches(); len(running) > 0 {
 		s.Log.Printf(runlog.Minimal, "Stopping. The %d runs that go on have %v to end", len(running), drain)
 	}

@@ -1,9 +1,11 @@
 package option
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -20,6 +22,12 @@ type Server struct {
 	TLSCert, TLSKey string
 	Insecure        bool
 }
+
+// Places gives how many runs, or entries of a worker, go on at once.
+func (s *Server) Places() int { return cmp.Or(s.MaxRuns, max(8, runtime.GOMAXPROCS(0))) }
+
+// DrainTime gives how long they may go on once carte is told to stop.
+func (s *Server) DrainTime() time.Duration { return cmp.Or(s.Drain, 5*time.Second) }
 
 func (v *Values) carteGroups() []Group {
 	s := &v.Server
