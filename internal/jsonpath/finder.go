@@ -204,6 +204,8 @@ func (f *Finder) evaluate(matches []Match, path *Path, root found) ([]Match, err
 // walk passes over the value at a position, and notes the matches of a branch and of those beyond it.
 func (f *Finder) walk(b *branch, start int) (end int) {
 	switch c := f.scanner.peek(start); {
+	case c|0x20 == '{' && b.onlyDescends():
+		return f.everywhere(b.others[0], start)
 	case c == '{' && (b.members != nil || b.wildcard != nil):
 		end = f.object(b, start)
 	case c == '[' && (b.items != nil || b.wildcard != nil):
@@ -216,6 +218,33 @@ func (f *Finder) walk(b *branch, start int) (end int) {
 	}
 	if b.others != nil && end != failed {
 		f.others(b, found{Value(f.scanner.text[start:end]), start})
+	}
+	return end
+}
+
+// onlyDescends reports whether all the paths through a branch go on with ".." and a simple step.
+func (b *branch) onlyDescends() bool {
+	return len(b.others) == 1 && b.others[0].step[0].kind == containers && b.ends == nil && b.members == nil && b.items == nil && b.wildcard == nil
+}
+
+// everywhere walks the object or array at a position, and then each one within it.
+func (f *Finder) everywhere(b *branch, start int) (end int) {
+	s := &f.scanner
+	if end = f.record(b, start); end == failed {
+		return failed
+	} else if inner := s.text[start+1 : end]; strings.IndexByte(inner, '{') < 0 && strings.IndexByte(inner, '[') < 0 {
+		return end
+	}
+	opening := s.text[start]
+	for at, more := s.enter(start); more; at, more = s.next(at, opening) {
+		if opening == '{' {
+			_, at = s.name(at)
+		}
+		if s.peek(at)|0x20 == '{' {
+			at = f.everywhere(b, at)
+		} else {
+			at = s.scalar(at)
+		}
 	}
 	return end
 }

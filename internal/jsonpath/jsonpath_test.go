@@ -146,6 +146,16 @@ func TestShapesFindWhatEachPathDoes(t *testing.T) {
 	})
 }
 
+func TestDescentFindsWhatEachPathDoes(t *testing.T) {
+	step := rapid.SampledFrom(strings.Fields("..a ..b ..c ..* ..[0] ..a.b"))
+	rapid.Check(t, func(t *rapid.T) {
+		f := NewQuery(anyPaths(t, step), rapid.Bool().Draw(t, "leafToNull")).NewFinder()
+		for range 5 {
+			agree(t, f, anyJSON(t, 4))
+		}
+	})
+}
+
 func agree(t rapid.TB, f *Finder, text string) {
 	paths := f.query.paths
 	end, err := f.Find(text, 0)

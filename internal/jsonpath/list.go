@@ -26,6 +26,12 @@ func (q *Query) findList() *list {
 	if q.readsRoot || q.general != nil {
 		return nil
 	}
+	// Where all start as $..name does, they find nothing in a list at the top but what they find in its items.
+	if q.root.onlyDescends() {
+		if b := q.root.others[0]; b.items == nil && b.wildcard == nil {
+			return &list{items: q}
+		}
+	}
 	var names []string
 	for b := q.root; b.ends == nil && b.items == nil && b.others == nil; b = b.members[0] {
 		if b.wildcard != nil && b.members == nil {

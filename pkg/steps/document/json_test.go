@@ -134,7 +134,10 @@ func TestJSONInputStreamsALargeList(t *testing.T) {
 	spread.Files["a"] = `{"data":[` + strings.ReplaceAll(items, `1,"c"`, `1},{"c"`) + "]}"
 	missing := list("a missing path", "]}", "", "the path $.data[*].z finds no value")
 	missing.Settings = fromFiles("a") + picked("name=z|path=$.data[*].z")
-	runAs(t, "JsonInput", spread, missing,
+	deep := list("paths with .. in a list at the top", "", "", "")
+	deep.Settings = fromFiles("a") + steptest.Tags("defaultPathLeafToNull=N") + picked("name=id|path=$..id|type=Integer", "name=k|path=$..k")
+	deep.Files["a"] = "[" + items + "7]"
+	runAs(t, "JsonInput", spread, missing, deep,
 		list("nulls, and another document", `{"c":{}},{"c":{"k":"b"}}],"end":1}`+"\n"+`{"data":[{"id":3,"c":{"k":"c"}}]}`, "\nnull | b\n3 | c", ""),
 		list("unequal lists", `{"id":2}]}`, "", "finds 701 values and $.data[*].c.k finds 700"),
 		list("a bad value", `{"id":"x","c":{}}]}`, "", `a line 702, field "id"`),
