@@ -142,6 +142,9 @@ func ownKey(t *testing.T, server *temporal) {
 	s.worker()
 	s.home = t.TempDir()
 	s.send().ends(0)
+	if _, err := os.Stat(filepath.Join(s.dir, ".kettle", "cluster.key")); err != nil {
+		t.Error(err)
+	}
 	s.send("-clusterkey=a guess").ends(1, "do not have the same key")
 	s.expect("out", "done")
 }

@@ -28,9 +28,12 @@ import (
 	"github.com/gooseneck/gooseneck/internal/servertest"
 )
 
+// accountHome is the environment variable that gives the programs a home in place of the real one.
+const accountHome = "TEST_ACCOUNT_HOME"
+
 // TestMain is also kitchen and carte, when the first argument says so.
 func TestMain(m *testing.M) {
-	cluster.SetAccountHome(os.Getenv("KETTLE_HOME"))
+	cluster.SetAccountHome(os.Getenv(accountHome))
 	switch os.Args[min(1, len(os.Args)-1)] {
 	case "kitchen":
 		os.Exit(cli.Main(cli.Kitchen(), os.Args[2:], cli.ThisProcess()))
@@ -122,7 +125,7 @@ func (s *site) start(dir string, args ...string) *process {
 	out, err := os.Create(p.logFile)
 	must(s.T, err)
 	defer out.Close()
-	p.Dir, p.Stdout, p.Stderr, p.Env = dir, out, out, slices.Concat(os.Environ(), []string{"GOOSENECK_CLUSTER_KEY=that of the tests"}, s.env, []string{"KETTLE_HOME=" + s.home})
+	p.Dir, p.Stdout, p.Stderr, p.Env = dir, out, out, slices.Concat(os.Environ(), []string{"GOOSENECK_CLUSTER_KEY=that of the tests"}, s.env, []string{"KETTLE_HOME=" + s.home, accountHome + "=" + s.dir})
 	must(s.T, p.Start())
 	s.Cleanup(func() {
 		if _ = p.Wait(); s.Failed() { // it has ended, or been killed with the test's context

@@ -141,5 +141,9 @@ func TestFormat1Opens(t *testing.T) {
 
 func FuzzOpen(f *testing.F) {
 	f.Add(packed(f, "1", ""))
-	f.Fuzz(func(t *testing.T, data []byte) { expectWholeOrRefused(t, t.TempDir(), data, "") })
+	folder := f.TempDir()
+	f.Fuzz(func(t *testing.T, data []byte) {
+		defer os.Remove(filepath.Join(folder, "a.zip")) // writing over a file waits for the disk
+		expectWholeOrRefused(t, folder, data, "")
+	})
 }

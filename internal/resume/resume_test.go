@@ -247,8 +247,12 @@ func TestDamageIsRefused(t *testing.T) {
 
 func FuzzOpen(f *testing.F) {
 	f.Add(stored(f, "format1.journal"))
+	file := filepath.Join(f.TempDir(), "journal") // a folder for each input would take most of the time
 	f.Fuzz(func(t *testing.T, data []byte) {
-		file := written(t, data)
+		if err := os.WriteFile(file, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		defer os.Remove(file)
 		if journal, err := resume.Open(file, key); err == nil {
 			journal.Close()
 		}
