@@ -79,7 +79,7 @@ func (s *Script) Call(params row.Batch, i int) (Call, bool) {
 	}
 	one := s.statements[0]
 	// A text that leaves a quote or a comment open would take in the statements after it.
-	isClosed := len(d.cut(one.text+"\n;", ';')) == 2 && !(d.backslashes && strings.Contains(one.text, `\`))
+	isClosed := len(d.cut(one.text+"\n;", ';')) == 2 && (!d.backslashes || !strings.Contains(one.text, `\`))
 	return Call{one, params.Columns, i}, isClosed && one.err == nil && slices.Contains([]string{"INSERT", "UPDATE", "DELETE"}, d.Verb(one.text))
 }
 
