@@ -172,6 +172,15 @@ func MapFloats(a *row.Vector, image func(float64) float64) *row.Vector {
 	return Floats(images, row.NullsOf(a))
 }
 
+// Log10 is exact for the powers of ten, as Java's is.
+func Log10(x float64) float64 {
+	y := math.Log(x) / math.Ln10
+	if nearest := math.Round(y); math.Abs(nearest) < 400 && math.Pow10(int(nearest)) == x && x > 0 {
+		return nearest
+	}
+	return y
+}
+
 // Ints makes a vector of values that were computed without regard to nulls.
 func Ints(t row.Type, values []int64, nulls row.NullSet) *row.Vector {
 	return row.Ints(t, zeroAt(values, nulls.Marks()), nulls.Marks())

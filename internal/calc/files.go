@@ -15,6 +15,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/gooseneck/gooseneck/internal/charset"
+	"github.com/gooseneck/gooseneck/internal/xmldoc"
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
@@ -84,6 +86,14 @@ func checksum(newHash func() hash.Hash32) function {
 		_, err := io.Copy(h, r)
 		return row.Int(int64(h.Sum32())), err
 	})
+}
+
+func isWellFormed(document io.Reader) bool {
+	text, err := xmldoc.Decode(document, charset.Charset{})
+	for scanner := xmldoc.NewScanner(text); err == nil; {
+		err = scanner.Next()
+	}
+	return errors.Is(err, io.EOF)
 }
 
 // evidentEncoding names the encoding that the start of a file shows, if it shows one.

@@ -75,26 +75,8 @@ func ofText(image textfn.Func) function {
 	}}
 }
 
-// buildText makes a String vector by appending the text of each row that is not null.
-func buildText(rows int, nulls row.NullSet, bad *row.Faults, appendRow func(dst []byte, i int) ([]byte, error)) *row.Vector {
-	texts := row.NewBuilder(row.String, rows)
-	for i := range rows {
-		if nulls.Has(i) {
-			texts.AppendNull()
-		} else if buffer, err := appendRow(texts.Buffer(), i); err != nil {
-			bad.Add(i, "", err)
-			texts.AppendNull()
-		} else {
-			texts.EndText(buffer)
-		}
-	}
-	return texts.Vector()
-}
-
 func tryText(x term, image func(dst []byte, s string) ([]byte, error)) term {
-	return x.then(row.String, func(v *row.Vector, bad *row.Faults) *row.Vector {
-		return buildText(v.Len(), row.NullsOf(v), bad, func(dst []byte, i int) ([]byte, error) { return image(dst, v.Text(i)) })
-	})
+	return x.then(row.String, func(v *row.Vector, bad *row.Faults) *row.Vector { return row.TryMapText(v, "", bad, image) })
 }
 
 func joined(terms []term) term {
@@ -102,10 +84,7 @@ func joined(terms []term) term {
 		parts, size := make([]*row.Vector, len(terms)), 0
 		for n, t := range terms {
 			parts[n] = t.kernel(b, bad)
-			_, spans := parts[n].Spans()
-			for _, span := range spans {
-				size += int(span.End - span.Start)
-			}
+			size += parts[n].TextSize()
 		}
 		texts, nulls := row.NewBuilder(row.String, b.Len), row.NullsOf(parts[0], parts[1:]...)
 		texts.GrowText(size)
@@ -126,16 +105,21 @@ func joined(terms []term) term {
 
 // repeat gives a text once for a negative count, as Kettle does.
 func repeat(texts, counts *row.Vector, bad *row.Faults) *row.Vector {
-	return buildText(texts.Len(), row.NullsOf(texts, counts), bad, func(dst []byte, i int) ([]byte, error) {
-		text, count := texts.Text(i), counts.Ints()[i]
-		if count < 0 || text == "" {
-			count = 1
+	repeated, nulls := row.NewBuilder(row.String, texts.Len()), row.NullsOf(texts, counts)
+	for i, count := range counts.Ints() {
+		switch text := texts.Text(i); {
+		case nulls.Has(i):
+			repeated.AppendNull()
+		case count < 0 || count == 1 || text == "":
+			repeated.AppendText(text)
+		case count > mostRepeatedText/int64(len(text)):
+			bad.Add(i, "", fmt.Errorf("%d times %s is more than %d bytes", count, row.Quote(text), mostRepeatedText))
+			repeated.AppendNull()
+		default:
+			repeated.AppendText(strings.Repeat(text, int(count)))
 		}
-		if count > 1 && count > mostRepeatedText/int64(len(text)) {
-			return nil, fmt.Errorf("%d times %s is more than %d bytes", count, row.Quote(text), mostRepeatedText)
-		}
-		return append(dst, strings.Repeat(text, int(count))...), nil
-	})
+	}
+	return repeated.Vector()
 }
 
 // lengths gives 0 for a null.

@@ -10,6 +10,7 @@ import (
 	"github.com/gooseneck/gooseneck/internal/calendar"
 	"github.com/gooseneck/gooseneck/internal/charset"
 	"github.com/gooseneck/gooseneck/internal/mask"
+	"github.com/gooseneck/gooseneck/internal/textfn"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
@@ -216,8 +217,7 @@ func encodeURL(dst []byte, a *arguments) ([]byte, error) {
 		}
 		s = string(data)
 	}
-	// Java escapes a tilde and leaves a star.
-	return append(dst, strings.ReplaceAll(strings.ReplaceAll(url.QueryEscape(s), "~", "%7E"), "%2A", "*")...), nil
+	return textfn.EncodeURL(dst, s), nil
 }
 
 // buildURL resolves a path against an address, and adds any query.

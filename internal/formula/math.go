@@ -34,7 +34,7 @@ func mathFunctions() map[string]function {
 		"SQRT":  floating(math.Sqrt),
 		"EXP":   floating(math.Exp),
 		"LN":    floating(math.Log),
-		"LOG10": floating(log10),
+		"LOG10": floating(arith.Log10),
 		"SIN":   floating(math.Sin),
 		"COS":   floating(math.Cos),
 		"ASIN":  floating(math.Asin),
@@ -63,15 +63,6 @@ func binaryResult(f function) function {
 		e.exactDouble, e.quick = doubles, func(frame) *fractions { return nil } // few have digits that would fit
 		return e
 	})
-}
-
-// log10 is exact for the powers of ten.
-func log10(x float64) float64 {
-	y := math.Log(x) / math.Ln10
-	if nearest := math.Round(y); math.Abs(nearest) < 400 && math.Pow10(int(nearest)) == x && x > 0 {
-		return nearest
-	}
-	return y
 }
 
 func abs(x *expr) *expr {

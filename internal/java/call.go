@@ -106,44 +106,33 @@ func (c *compiler) invocation(at place, method *javalib.Method, owner operand, a
 	}
 	end := first + len(args)
 	c.slots = max(c.slots, end)
-	evals := make([]func(*Machine) value, len(args))
-	for i := range args {
-		evals[i] = args[i].eval
-	}
-	gather := func(m *Machine) []value {
-		values := m.locals[first:end]
-		for i, eval := range evals {
-			values[i] = eval(m)
-		}
-		if !method.Static && values[0].IsNull() {
-			javalib.Throw("NullPointerException", "%s is used on a null", method.Name)
-		}
-		return values
-	}
+	g := gathering(method, args, first)
 	x := operand{place: at, class: method.Result}
 	if s := c.classes[owner.class]; s != nil && s.routines[method] != nil {
 		r := s.routines[method]
-		x.eval = func(m *Machine) value { return m.invoke(r, gather(m)) }
+		x.eval = func(m *Machine) value { return m.invoke(r, g.values(m)) }
 		if method.Name == javalib.Constructor {
-			x.eval = func(m *Machine) value { return s.construct(m, r, gather(m)) }
+			x.eval = func(m *Machine) value { return s.construct(m, r, g.values(m)) }
 		}
 		return x
 	}
 	call := method.Call
-	x.eval = func(m *Machine) value { return call(javalib.Args{Env: m.env, Values: gather(m)}) }
+	x.eval = func(m *Machine) value { return call(javalib.Args{Env: m.env, Values: g.values(m)}) }
 	x.lanes = methodLanes(owner.class, method, args)
-	if method.Static && !slices.ContainsFunc(args, func(arg operand) bool { return !arg.constant }) {
-		return c.once(x, owner.class, end)
+	if method.Static && x.class == owner.class && !slices.ContainsFunc(args, func(arg operand) bool { return !arg.constant }) {
+		return c.once(x, end)
 	}
 	return x
 }
 
-// once makes now, and not for each row, a constant of a class whose objects never change. A format may be changed, and
-// so is only noted in [operand.shared].
-func (c *compiler) once(x operand, owner *class, slots int) operand {
-	immutable := slices.Contains([]string{"java.math.BigDecimal", "java.math.BigInteger", "java.math.RoundingMode",
-		"java.math.MathContext", "java.util.Locale", "java.util.regex.Pattern"}, owner.Name)
-	if x.class != owner || !immutable && owner.Name != "java.text.SimpleDateFormat" && owner.Name != "java.text.DecimalFormat" {
+// once makes an object now and not for each row, if it never changes. A format may, and is only noted as shared.
+func (c *compiler) once(x operand, slots int) operand {
+	var immutable bool
+	switch x.class.Name {
+	case "java.math.BigDecimal", "java.math.BigInteger", "java.math.MathContext", "java.util.Locale", "java.util.regex.Pattern":
+		immutable = true
+	case "java.text.SimpleDateFormat", "java.text.DecimalFormat":
+	default:
 		return x
 	}
 	var v value
@@ -154,4 +143,49 @@ func (c *compiler) once(x operand, owner *class, slots int) operand {
 	}
 	x.shared = c.constant(x.place, v).eval
 	return x
+}
+
+// arguments gathers the receiver and the arguments of a call in their slots.
+type arguments struct {
+	method  *javalib.Method
+	first   int
+	sources []source
+}
+
+// source spares a constant or a variable the call of its eval.
+type source struct {
+	eval     func(*Machine) value
+	local    *int
+	constant value
+}
+
+func gathering(method *javalib.Method, args []operand, first int) *arguments {
+	return &arguments{method, first, each(args, func(x operand) source {
+		switch {
+		case x.constant:
+			return source{constant: x.eval(nil)}
+		case x.local != nil:
+			return source{local: x.local}
+		default:
+			return source{eval: x.eval}
+		}
+	})}
+}
+
+func (a *arguments) values(m *Machine) []value {
+	values := m.locals[a.first : a.first+len(a.sources)]
+	for i := range values {
+		switch s := &a.sources[i]; {
+		case s.eval != nil:
+			values[i] = s.eval(m)
+		case s.local != nil:
+			values[i] = m.locals[*s.local]
+		default:
+			values[i] = s.constant
+		}
+	}
+	if !a.method.Static && values[0].IsNull() {
+		javalib.Throw("NullPointerException", "%s is used on a null", a.method.Name)
+	}
+	return values
 }

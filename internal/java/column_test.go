@@ -47,7 +47,7 @@ func drawExpression(t *rapid.T, kind rune, depth int) string {
 		'X': {"x", "0.5", "0.0", "(-1e300)", "(X + N)", "(X - X)", "(N * X)", "(X / X)", "(X % X)", "(-X)", "Math.floor(X)",
 			"Math.abs(X)", "n.doubleValue()", "(B ? X : N)"},
 		'S': {"s", `"a"`, `""`, `" É "`, "(S + S)", "(S + N)", "(X + S)", "(S + B)", "S.trim()", "S.toUpperCase()", "(B ? S : S)", "(B ? S : null)",
-			"S.substring((int) (long) N)", "S.substring(1, S.length())", `S.replace("a", "bb")`, "S.replace(' ', '_')", "S.replace(S, S)", "(s == null ? S : S)"},
+			"S.substring((int) (long) N)", "S.substring(1, S.length())", `S.replace("a", "bb")`, "S.replace(' ', '_')", "S.replace(S, S)", `S.replace("a", true ? null : "c")`, "(s == null ? S : S)"},
 		'B': {"b", "true", "(n == null)", "(s != null)", "(N < N)", "(X >= N)", "(N == 3)", "(B && B)", "(B || B)", "(!B)", "(B != true)",
 			"S.equals(S)", "S.equals(N)", "S.contains(S)", "(B ? B : B)", "S.isEmpty()", "S.equalsIgnoreCase(S)", "(s == null || B)", "(B & B)"},
 	}[kind]

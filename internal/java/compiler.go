@@ -15,6 +15,7 @@ type operand struct {
 	parts    []operand              // of a concatenation
 	shared   func(m *Machine) value // of a new object: one object for all rows, which serves where it is only read
 	column   *int                   // of a field that is given as it is
+	local    *int                   // the slot of a variable that is given as it is
 	lanes    lanes                  // its form for whole columns, if it has one
 }
 
@@ -159,6 +160,7 @@ func (*compiler) unbox(x operand) operand {
 		return x
 	}
 	eval := x.eval
+	x.column, x.local, x.constant = nil, nil, false
 	x.class, x.eval = x.class.Twin, func(m *Machine) value { return javalib.NotNull(eval(m)) }
 	return x
 }

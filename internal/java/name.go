@@ -105,7 +105,7 @@ func (c *compiler) held(x operand) (reader operand, prepare func(*Machine)) {
 func local(at place, v variable) location {
 	slot := v.slot
 	return location{
-		operand: operand{place: at, class: v.class, eval: func(m *Machine) value { return m.locals[slot] }},
+		operand: operand{place: at, class: v.class, local: &slot, eval: func(m *Machine) value { return m.locals[slot] }},
 		store:   func(m *Machine, v value) { m.locals[slot] = v },
 	}
 }
@@ -176,6 +176,11 @@ func (c *compiler) member(at place, owner operand, name string) (location, bool)
 	field := owner.class.Field(name)
 	if field == nil {
 		return location{}, false
+	}
+	if field.Static { // all of those are constants
+		x := c.constant(at, field.Call(javalib.Args{}))
+		x.class, x.constant = field.Result, x.class == field.Result
+		return location{operand: x}, true
 	}
 	l := location{operand: c.invocation(at, field, owner, nil, c.used)}
 	// The library lets a field be assigned to by declaring a method "name=".

@@ -112,7 +112,7 @@ func substringLanes(x lanes, args []operand) lanes {
 // replaceLanes takes constants, of which the replacement is short enough for no text to grow out of bounds.
 func replaceLanes(x lanes, oldText, newText operand) lanes {
 	const longest = 8
-	if !oldText.constant || !newText.constant {
+	if !oldText.constant || !newText.constant || oldText.eval(nil).IsNull() || newText.eval(nil).IsNull() {
 		return nil
 	}
 	old, replacement := oldText.eval(nil).String(), newText.eval(nil).String()
@@ -121,7 +121,7 @@ func replaceLanes(x lanes, oldText, newText operand) lanes {
 	}
 	return func(p *pass) *row.Vector {
 		texts := x(p)
-		return p.buildTexts(textSize(texts), func(dst []byte, i int) []byte { return textfn.Replace(dst, texts.Text(i), old, replacement) })
+		return p.buildTexts(texts.TextSize(), func(dst []byte, i int) []byte { return textfn.Replace(dst, texts.Text(i), old, replacement) })
 	}
 }
 
@@ -132,7 +132,9 @@ func joinLanes(parts []operand) lanes {
 	return func(p *pass) *row.Vector {
 		vectors, size := each(parts, func(x operand) *row.Vector { return x.lanes(p) }), 0
 		for _, v := range vectors {
-			size += textSize(v)
+			if size += v.TextSize(); v.Type() != row.String {
+				size += 8 * p.Len
+			}
 		}
 		return p.buildTexts(size, func(dst []byte, i int) []byte {
 			for _, v := range vectors {
@@ -152,7 +154,7 @@ func joinLanes(parts []operand) lanes {
 
 func chooseTexts(tests []int64, then, otherwise *row.Vector) *row.Vector {
 	out := row.NewBuilder(row.String, len(tests))
-	out.GrowText(textSize(then) + textSize(otherwise))
+	out.GrowText(then.TextSize() + otherwise.TextSize())
 	for i, holds := range tests {
 		out.AppendText([2]*row.Vector{otherwise, then}[holds&1].Text(i))
 	}
@@ -171,16 +173,4 @@ func (p *pass) buildTexts(size int, appendRow func(dst []byte, i int) []byte) *r
 		out.EndText(text)
 	}
 	return out.Vector()
-}
-
-// textSize gives the bytes of a vector's texts, or a guess if it holds others.
-func textSize(v *row.Vector) (size int) {
-	if v.Type() != row.String {
-		return 8 * v.Len()
-	}
-	_, spans := v.Spans()
-	for _, span := range spans {
-		size += int(span.End - span.Start)
-	}
-	return size
 }

@@ -49,6 +49,7 @@ const Constructor = "new"
 //	static int MAX_VALUE
 //
 // A "|" and a final "?" stand for several overloads, "a/b" as a name for several names, and This for the class.
+// A static field is a [Constant].
 type Member struct {
 	Signature string
 	Call      func(a Args) Value

@@ -136,11 +136,7 @@ func isBase64(text string) Value {
 func codecTextMembers() []Member {
 	return []Member{
 		{"static String newStringUtf8(byte[])", nullFor(func(a Args) Value { return decode(a.Bytes(0), "") })},
-		{"static byte[] getBytesUsAscii(String)", nullFor(func(a Args) Value {
-			data, err := a.Call(a.Values[0], "getBytes", Text("US-ASCII"))
-			Raise(err)
-			return data
-		})},
+		{"static byte[] getBytesUsAscii(String)", nullFor(func(a Args) Value { return Bytes(encode(a.Text(0), "US-ASCII")) })},
 		{"static byte[] getBytesUtf8(String)", nullFor(func(a Args) Value { return Bytes(a.data(0)) })},
 	}
 }

@@ -23,14 +23,22 @@ type digest struct {
 func (d *digest) JavaClass() string { return d.class }
 
 func hashNamed(name string) func() hashing.Hash {
-	newHash := map[string]func() hashing.Hash{
-		"MD5": md5.New, "SHA": sha1.New, "SHA1": sha1.New, "SHA224": sha256.New224, "SHA256": sha256.New,
-		"SHA384": sha512.New384, "SHA512": sha512.New,
-	}[strings.TrimPrefix(strings.ToUpper(strings.ReplaceAll(name, "-", "")), "HMAC")]
-	if newHash == nil {
-		Throw("NoSuchAlgorithmException", "%s is not available", name)
+	switch strings.TrimPrefix(strings.ToUpper(strings.ReplaceAll(name, "-", "")), "HMAC") {
+	case "MD5":
+		return md5.New
+	case "SHA", "SHA1":
+		return sha1.New
+	case "SHA224":
+		return sha256.New224
+	case "SHA256":
+		return sha256.New
+	case "SHA384":
+		return sha512.New384
+	case "SHA512":
+		return sha512.New
 	}
-	return newHash
+	Throw("NoSuchAlgorithmException", "%s is not available", name)
+	return nil
 }
 
 func updateMembers() []Member {
@@ -82,8 +90,9 @@ func crcMembers() []Member {
 func digestUtilsMembers() []Member {
 	var members []Member
 	for _, name := range []string{"md5", "sha", "sha1", "sha256", "sha384", "sha512"} {
+		newHash := hashNamed(name)
 		sum := func(a Args) []byte {
-			h := hashNamed(name)()
+			h := newHash()
 			h.Write(a.data(0))
 			return h.Sum(nil)
 		}

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 
+	"github.com/gooseneck/gooseneck/internal/arith"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
@@ -68,7 +69,7 @@ func mathMembers() []Member {
 	}
 	for name, f := range map[string]func(float64) float64{
 		"floor": math.Floor, "ceil": math.Ceil, "rint": math.RoundToEven, "sqrt": math.Sqrt, "cbrt": math.Cbrt,
-		"exp": math.Exp, "expm1": math.Expm1, "log": math.Log, "log10": log10, "log1p": math.Log1p, "signum": signum,
+		"exp": math.Exp, "expm1": math.Expm1, "log": math.Log, "log10": arith.Log10, "log1p": math.Log1p, "signum": signum,
 		"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
 		"sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh,
 		"toRadians": func(x float64) float64 { return x / 180 * math.Pi },
@@ -110,13 +111,4 @@ func signum(x float64) float64 {
 		return x
 	}
 	return math.Copysign(1, x)
-}
-
-// log10 is exact at the powers of ten, as Java's is.
-func log10(x float64) float64 {
-	y := math.Log10(x)
-	if whole := math.Round(y); math.Abs(whole) < 309 && math.Pow10(int(whole)) == x {
-		return whole
-	}
-	return y
 }

@@ -12,7 +12,7 @@ import (
 
 func systemMembers() []Member {
 	return []Member{
-		{"static PrintStream out/err", func(Args) Value { return Ref(&stream{class: "PrintStream", console: true}) }},
+		{"static PrintStream out/err", Constant(Ref(&stream{class: "PrintStream", console: true}))},
 		{"static long currentTimeMillis()", func(Args) Value { return Long(time.Now().UnixMilli()) }},
 		{"static long nanoTime()", func(Args) Value { return Long(time.Now().UnixNano()) }},
 		{"static String lineSeparator()", Constant(Text("\n"))},

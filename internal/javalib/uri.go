@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"github.com/gooseneck/gooseneck/internal/textfn"
 )
 
 // uri is the URI of Commons HttpClient, which scripts use to escape an address.
@@ -58,9 +60,8 @@ func uriMembers() []Member {
 }
 
 func urlEncoderMembers() []Member {
-	likeJava := strings.NewReplacer("~", "%7E", "%2A", "*")
 	return []Member{{"static String encode(String, String|Charset?)", func(a Args) Value {
-		return Text(likeJava.Replace(url.QueryEscape(string(encode(a.Text(0), a.TextOr(1, ""))))))
+		return a.Freeze(textfn.EncodeURL(a.Buffer(), string(encode(a.Text(0), a.TextOr(1, "")))))
 	}}}
 }
 

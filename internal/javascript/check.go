@@ -40,11 +40,7 @@ type checker struct {
 	writes  bool
 }
 
-// check gives the first thing that is missing. isField may be nil.
-func check(scripts []*Script, host Host, isField func(string) bool) error {
-	return newChecker(scripts, host, isField).err
-}
-
+// newChecker checks the scripts, and notes the first thing that is missing. isField may be nil.
 func newChecker(scripts []*Script, host Host, isField func(string) bool) *checker {
 	c := &checker{
 		uses: usesOfAll(scripts), host: host, isField: isField,

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/arith"
 	"github.com/gooseneck/gooseneck/internal/calendar"
+	"github.com/gooseneck/gooseneck/internal/javalib"
 	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
 	"github.com/gooseneck/gooseneck/internal/mask"
 	"github.com/gooseneck/gooseneck/internal/textfn"
@@ -258,7 +259,7 @@ func numberMethods() map[string]fieldMethod {
 func (f *fieldValue) setDate(date builtin.Value) { f.set(row.Date, row.Int(int64(date.Num))) }
 
 func (f *fieldValue) dateMask(call goja.FunctionCall) builtin.Value {
-	return builtin.Text(f.textArgument(call, 0, builtin.DefaultDateMask))
+	return builtin.Text(f.textArgument(call, 0, javalib.DefaultDateMask))
 }
 
 func adding(unit string) fieldMethod {

@@ -11,6 +11,7 @@ import (
 	"github.com/gooseneck/gooseneck/internal/charset"
 	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
 	"github.com/gooseneck/gooseneck/internal/javascript/e4x"
+	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/run"
 )
 
@@ -82,6 +83,10 @@ func (m *Machine) readScript(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return readSource(path)
+}
+
+func readSource(path files.Path) (string, error) {
 	data, err := path.ReadAll(maxSize)
 	if err != nil {
 		return "", err

@@ -8,7 +8,6 @@ import (
 
 	"github.com/dop251/goja/ast"
 
-	"github.com/gooseneck/gooseneck/internal/charset"
 	"github.com/gooseneck/gooseneck/pkg/run"
 )
 
@@ -37,11 +36,7 @@ func modulesOf(env *run.Env) *modules {
 func (m *modules) compile(env *run.Env) error {
 	m.globals, m.methods = names{}, names{}
 	for _, path := range env.Modules {
-		data, err := path.ReadAll(maxSize)
-		if err != nil {
-			return err
-		}
-		source, err := charset.Charset{}.Decode(data)
+		source, err := readSource(path)
 		if err != nil {
 			return err
 		}

@@ -163,11 +163,14 @@ func TestPlainAgreesWithGoja(t *testing.T) {
 			`a = 1; b = 2; c = 3; var l = [%E], k = l; k.push(%E, %E); a = l.join(%E); b = l.indexOf(%E); c = l.length + (%T).split(",").join(); ¦ `+
 			`function f(a, c) { var b; %S for (;;) { if (%E) return %E; break; } } a = 1; b = f(%E, f(a)); c = f(%E); ¦ `+
 			`a = 1; b = 2; c = 3; var d = new Date(%N + 2000, %N, %N), e = d; d.setDate(%N); e.setHours(%N, %N); a = d.getMonth(); b = d - %D; c = year(e) ¦ `+
-			`a = 1; b = 2; c = 3; var m = {a: [%E, {}], k: %E}; m[%T] = %E; m.a[%N] = m.k; m.k += %E; a = JSON.stringify(m); b = m.a[%T]; c = typeof m.a[1] ¦ `+
+			`a = 1; b = 2; c = 3; var m = {a: [%E, {}], k: %E}; m[%T] = %E; m.a[(%N) & 7] = m.k; m.k += %E; a = JSON.stringify(m); b = m.a[%T]; c = typeof m.a[1] ¦ `+
 			`a = ""; b = 2; c = 3; var m = JSON.parse(%J); for (var k in m) a += k + typeof m[k]; b = JSON.stringify(m); c = m && m.a !== undefined && m.a[0] ¦ `+
 			`a = 0; b = ""; c = 3; var l = new Array(%E, %E, [1]); l.pop(); for each (var v in l.reverse()) b += v; for (v in l) a += l.shift(); c = l.length ¦ `+
 			`var a, b, c, l; if (%E) l = [%E]; a = l && l.length; var m = {}; m.n = %E; b = m.n; if (%N > 2) writeToLog("d", c = %T); c += m.hasOwnProperty(%T) ¦ `+
-			`var a, b, c, p = (%T).split(%T); if (p[1]) a = p[1]; var d = new Date(2024, %N, %N); d.setTime(%N); b = d < new Date(d); if (%E) c = d`), 3)
+			`var a, b, c, p = (%T).split(%T); if (p[1]) a = p[1]; var d = new Date(2024, %N, %N); d.setTime(%N); b = d < new Date(d); if (%E) c = d ¦ `+
+			`a = 1; b = 2; c = 3; var f = new java.text.SimpleDateFormat("y-M-d", java.util.Locale.US); a = f.format(%D).length(); b = f.parse("2024-1-" + %N); c = f.format(new Date(%D)) + typeof f ¦ `+
+			`a = 1; b = 2; c = 3; var k = java.util.Calendar.getInstance(); k.setTime(%D); b = k.add(java.util.Calendar.MONTH, %N); a = k.get(%N); c = k.getTime() ¦ `+
+			`a = 1; b = 2; c = 3; a = new Packages.java.text.DecimalFormat("0.0").format(%E); b = (%T).concat([1]); c = new Date(%D).getTime() + a.toUpperCase()`), 3)
 		if seed%7 == 0 {
 			s.Start = w.write("var a = %E, b = 1, c = [];", 1)
 		}
@@ -209,6 +212,8 @@ func TestHowScriptsRun(t *testing.T) {
 		`var o = JSON.parse("{}"); for (var k in o) o[k] = 1; a = o.x`:        both,
 		`var a; if (s) a = s.split(",")[0]`:                                   plain,
 		`writeToLog("b", s)`:                                                  plain,
+		`a = new java.text.SimpleDateFormat("y").format(new Date())`:          both,
+		`a = new java.io.File(s).exists()`:                                    neither,
 		`var a; if (s) a = 1`:                                                 plain,
 		`var a = (a || 0) + 1`:                                                plain,
 		`switch (s) { case "x": if (s) break; a = 1; break; default: a = 2 }`: plain,

@@ -20,10 +20,13 @@ import (
 
 // Limits on a script.
 const (
-	maxSize  = 2 << 20 // bytes
-	maxDepth = 20_000  // of its syntax tree
-	maxCalls = 10_000  // within one another
+	maxSize    = 2 << 20 // bytes
+	maxNesting = 10_000  // which goja's parser sets
+	maxDepth   = 20_000  // of its syntax tree
+	maxCalls   = 10_000  // within one another
 )
+
+var errTooDeep = errors.New("is nested deeper than the limit")
 
 // goja compiles its regular expressions with this default, and offers no other way to limit them.
 func init() { regexp2.DefaultMatchTimeout = 5 * time.Second }
@@ -45,7 +48,7 @@ func Compile(name, source string, host Host) (*Script, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := check([]*Script{s}, host, nil); err != nil {
+	if err := newChecker([]*Script{s}, host, nil).err; err != nil {
 		return nil, err
 	}
 	return s, s.compile(nil, s.uses.hasXML())
@@ -58,8 +61,8 @@ func parse(name, source string) (*Script, error) {
 		return nil, run.Definite(fmt.Errorf("%s is larger than the limit of %d bytes", name, maxSize))
 	}
 	s, err := parsePlain(name, source)
-	if err == nil {
-		return s, nil
+	if err == nil || errors.Is(err, errTooDeep) {
+		return s, err
 	}
 	// Only what is not plain JavaScript can have XML syntax.
 	translated, err := e4x.Translate(source)
@@ -107,11 +110,14 @@ func parseWithout(name, source string, each map[file.Idx]int) (*ast.Program, err
 	}
 	tree, err := parser.ParseFile(nil, name, text, 0, parser.WithDisableSourceMaps)
 	if list, ok := errors.AsType[parser.ErrorList](err); ok && len(list) > 0 {
+		if strings.Contains(list[0].Message, "nesting depth") {
+			return nil, run.Definite(fmt.Errorf("%s %w of %d levels, where a bracket is two", name, errTooDeep, maxNesting))
+		}
 		return nil, syntaxError(name, list[0].File.Position(list[0].Offset).Line, list[0].Message)
 	} else if err != nil {
 		return nil, run.Definite(fmt.Errorf("%s does not compile: %w", name, err))
 	} else if deeperThan(tree, maxDepth) {
-		return nil, run.Definite(fmt.Errorf("%s is nested deeper than the limit of %d", name, maxDepth))
+		return nil, run.Definite(fmt.Errorf("%s %w of %d, where each operator of a chain is a level", name, errTooDeep, maxDepth))
 	}
 	return tree, nil
 }

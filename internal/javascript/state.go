@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
 
+	"github.com/gooseneck/gooseneck/internal/javalib"
 	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
 	"github.com/gooseneck/gooseneck/internal/javascript/e4x"
 	"github.com/gooseneck/gooseneck/internal/javascript/plain"
@@ -123,7 +124,7 @@ func (f *flow) visit(node ast.Node) {
 	case *ast.NewExpression:
 		f.call(n.Callee, n.ArgumentList)
 	case *ast.DotExpression:
-		if nameOf(n.Left) != "Math" || n.Identifier.Name != "PI" || f.declared["Math"] {
+		if (nameOf(n.Left) != "Math" || n.Identifier.Name != "PI" || f.declared["Math"]) && !f.isJavaConstant(n) {
 			f.visit(n.Left)
 		}
 	case *ast.FunctionLiteral:
@@ -237,16 +238,27 @@ func (f *flow) function(literal *ast.FunctionLiteral) {
 }
 
 func (f *flow) call(callee ast.Expression, args []ast.Expression) {
-	if method, ok := callee.(*ast.DotExpression); ok && nameOf(method.Left) != "" {
+	switch method, isMethod := callee.(*ast.DotExpression); {
+	case isMethod && (f.javaClass(callee) != nil || f.javaClass(method.Left) != nil):
+	case isMethod && nameOf(method.Left) != "":
 		f.read(nameOf(method.Left), true)
-	} else if name := nameOf(callee); name != "" {
-		f.read(name, true)
-	} else {
+	case nameOf(callee) != "":
+		f.read(nameOf(callee), true)
+	default:
 		f.visit(callee)
 	}
 	for _, arg := range args {
 		f.visit(arg)
 	}
+}
+
+func (f *flow) javaClass(node ast.Expression) *javalib.Class {
+	return plain.JavaClass(node, func(name string) bool { return f.declared[name] || f.set[name] })
+}
+
+func (f *flow) isJavaConstant(e *ast.DotExpression) bool {
+	class := f.javaClass(e.Left)
+	return class != nil && class.Field(e.Identifier.Name.String()) != nil
 }
 
 // read notes the use of a variable. JavaScript's own objects may be called, but not passed to where they could change.

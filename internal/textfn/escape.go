@@ -2,6 +2,7 @@ package textfn
 
 import (
 	"encoding/xml"
+	"net/url"
 	"strconv"
 	"strings"
 	"sync"
@@ -133,4 +134,9 @@ func character(name string) rune {
 		return -1
 	}
 	return rune(n)
+}
+
+// EncodeURL appends s as Java's URLEncoder writes its bytes, which escapes a tilde and leaves a star.
+func EncodeURL(dst []byte, s string) []byte {
+	return append(dst, strings.ReplaceAll(strings.ReplaceAll(url.QueryEscape(s), "~", "%7E"), "%2A", "*")...)
 }

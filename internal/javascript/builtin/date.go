@@ -8,12 +8,10 @@ import (
 	"time"
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
+	"github.com/gooseneck/gooseneck/internal/javalib"
 	"github.com/gooseneck/gooseneck/internal/mask"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
-
-// DefaultDateMask is that of a SimpleDateFormat that is given none.
-const DefaultDateMask = "M/d/yy h:mm a"
 
 func dateFunctions() map[string]Function {
 	return map[string]Function{
@@ -197,7 +195,7 @@ func (c *Context) dateMaskOf(args []Value) (*mask.Date, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.compiled.Date(c.optional(args, 1, DefaultDateMask), mask.DateOptions{Locale: c.optional(args, 2, ""), Zone: zone, Lenient: true})
+	return c.compiled.Date(c.optional(args, 1, javalib.DefaultDateMask), mask.DateOptions{Locale: c.optional(args, 2, ""), Zone: zone, Lenient: true})
 }
 
 func date2str(c *Context, millis int64, args []Value) (Value, error) {
@@ -216,7 +214,7 @@ func str2date(c *Context, args []Value) (Value, error) {
 	s := c.String(args[0])
 	millis, _, err := layout.Parse(s)
 	if err != nil {
-		return Value{}, fmt.Errorf("%s is not a date under mask %s: %w", row.Quote(s), c.optional(args, 1, DefaultDateMask), err)
+		return Value{}, fmt.Errorf("%s is not a date under mask %s: %w", row.Quote(s), c.optional(args, 1, javalib.DefaultDateMask), err)
 	}
 	return Millis(millis), nil
 }

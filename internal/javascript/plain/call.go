@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"github.com/gooseneck/gooseneck/internal/javalib"
 	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/trans"
@@ -22,6 +23,8 @@ func (c *compiler) call(e *ast.CallExpression) evaluator {
 			return c.applying(apply, e.ArgumentList...)
 		} else if apply := jsonFunction(name); apply != nil && c.isGlobal(callee.Left, "JSON") {
 			return c.applyTo(apply, operands(c.object, e.ArgumentList...))
+		} else if class := c.javaClass(callee.Left); class != nil {
+			return c.applyTo(javaCall(class, name), operands(c.object, e.ArgumentList...))
 		} else if object, ok := callee.Left.(*ast.Identifier); ok && c.Compatible && len(e.ArgumentList) == 0 {
 			if field, ok := c.field(object.Name.String()); ok && !c.Variables[field.Name] {
 				return c.getter(field, name)
@@ -64,7 +67,9 @@ func (c *compiler) isGlobal(node ast.Expression, name string) bool {
 
 // construction compiles "new".
 func (c *compiler) construction(e *ast.NewExpression) evaluator {
-	switch {
+	switch class := c.javaClass(e.Callee); {
+	case class != nil:
+		return c.applyTo(javaCall(class, javalib.Constructor), operands(c.object, e.ArgumentList...))
 	case c.isGlobal(e.Callee, "Date"):
 		return c.applyTo(newDate, operands(c.object, e.ArgumentList...))
 	case c.isGlobal(e.Callee, "Array") && len(e.ArgumentList) != 1: // one argument may be a length

@@ -55,6 +55,8 @@ func newDate(f *Frame, args []value) value {
 		millis = time.Now().UnixMilli()
 	case len(args) == 1 && args[0].Kind == builtin.Number && math.Abs(args[0].Num) < 1e15:
 		millis = int64(args[0].Num)
+	case len(args) == 1 && args[0].Kind == builtin.Date && args[0].Num >= 0 && args[0].Num < 2*usualDates && f.isUTC():
+		millis = int64(args[0].Num) / 1000 * 1000 // it is read from its text
 	case len(args) == 1 && args[0].Kind == builtin.ScriptDate:
 		millis = int64(f.dates[args[0].Aux].Num)
 	case len(args) > 1 && args[0].Float() >= 100:
@@ -65,6 +67,9 @@ func newDate(f *Frame, args []value) value {
 	f.dates = append(f.dates, builtin.Millis(millis))
 	return value{Kind: builtin.ScriptDate, Aux: int32(len(f.dates) - 1)}
 }
+
+// isUTC reports whether the zone is one whose name in the text of a date is sure to be read back.
+func (f *Frame) isUTC() bool { return f.Calendar.IsFixed() && f.Calendar.StandardOffset() == 0 }
 
 // dateMethod gives a method of JavaScript's Date.
 func dateMethod(name string) function {

@@ -63,7 +63,7 @@ func (c *compiler) isPrimitive(node ast.Expression) bool {
 		return e.Operator != token.LOGICAL_AND && e.Operator != token.LOGICAL_OR
 	case *ast.CallExpression:
 		if method, ok := e.Callee.(*ast.DotExpression); ok {
-			return !givesObject(method.Identifier.Name.String())
+			return !c.hasJava && !givesObject(method.Identifier.Name.String())
 		}
 		name, ok := e.Callee.(*ast.Identifier)
 		return ok && c.routines[name.Name.String()] == nil
@@ -72,7 +72,7 @@ func (c *compiler) isPrimitive(node ast.Expression) bool {
 	return isLiteral
 }
 
-// object compiles an expression that may also give a ScriptDate, a Table or a List. Those last for one row.
+// object compiles an expression that may also give a kind after Date, up to List. Those last for one row.
 func (c *compiler) object(node ast.Expression) expression {
 	if v, ok := literal(node); ok {
 		return c.constant(v)

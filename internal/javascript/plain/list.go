@@ -86,7 +86,7 @@ func joinList(f *Frame, args []value) value {
 		if n > 0 {
 			buffer = append(buffer, separator...)
 		}
-		if len(buffer) > mostText || item.Kind > builtin.Date {
+		if len(buffer) > mostText || isObject(item) {
 			return f.giveUp()
 		} else if !item.IsNullish() {
 			buffer = item.Append(buffer)

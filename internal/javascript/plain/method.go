@@ -27,6 +27,7 @@ func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expre
 	if regex := c.regexMethod(receiver, name, args); regex != nil {
 		return regex
 	}
+	all := operands(c.object, receiver) // first, as it may name a class
 	var byKind [builtin.List + 1]function
 	byKind[builtin.Number], byKind[builtin.String] = numberMethod(name), stringMethod(name)
 	byKind[builtin.ScriptDate], byKind[builtin.List] = dateMethod(name), listMethod(name)
@@ -38,27 +39,32 @@ func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expre
 	case "getYear", "getMonth", "getDate", "getDay", "getHours", "getMinutes", "getSeconds", "after", "before":
 		byKind[builtin.Date] = javaMethod("java.util.Date", name)
 	default:
-		// Only compatibility mode has Java strings often enough to be worth loading the class.
-		if c.Compatible && len(javalib.Standard().String.Methods(name)) > 0 {
+		// Other scripts have Java strings too seldom to be worth loading the class.
+		if (c.Compatible || c.hasJava) && len(javalib.Standard().String.Methods(name)) > 0 {
 			byKind[builtin.JavaString] = javaMethod("String", name)
-		} else if c.Compatible {
+		} else if c.Compatible || c.hasJava {
 			byKind[builtin.JavaString] = byKind[builtin.String]
 		}
+	}
+	if c.hasJava {
+		byKind[builtin.JavaObject] = javaCall(nil, name)
 	}
 	if !slices.ContainsFunc(byKind[:], func(apply function) bool { return apply != nil }) {
 		return c.refuse("the method %s", name)
 	}
-	compile := c.expression
-	if name == "push" {
+	compile, mixed := c.expression, c.hasJava && name != "push" // only Java's objects take the objects among the arguments
+	if name == "push" || c.hasJava {
 		compile = c.object
 	}
 	return c.applyTo(func(f *Frame, args []value) value {
-		if apply := byKind[args[0].Kind]; apply != nil {
+		if apply := byKind[args[0].Kind]; apply != nil && (!mixed || args[0].Kind == builtin.JavaObject || !slices.ContainsFunc(args[1:], isObject)) {
 			return apply(f, args)
 		}
 		return f.giveUp()
-	}, append(operands(c.object, receiver), operands(compile, args...)...))
+	}, append(all, operands(compile, args...)...))
 }
+
+func isObject(v value) bool { return v.Kind > builtin.Date }
 
 func numberMethod(name string) function {
 	switch name {

@@ -40,7 +40,7 @@ type Scope struct {
 
 // Program is a compiled script. It is safe for concurrent use.
 type Program struct {
-	// Carried are the variables that outlast a row. Only those cannot hold a ScriptDate, a Table or a List at its end.
+	// Carried are the variables that outlast a row. Only those cannot hold a kind after Date at its end.
 	Carried []Variable
 
 	body    statement
@@ -69,6 +69,7 @@ type compiler struct {
 	routines map[string]*routine
 	patterns map[string]*ast.RegExpLiteral
 	locals   map[string]int // of the function that is being compiled
+	hasJava  bool           // the script has named a class so far
 	err      error          // the first thing outside the subset
 }
 
@@ -172,10 +173,11 @@ type Frame struct {
 
 	before   []value // the carried variables at the start of the row
 	javaArgs []javalib.Value
-	date     javalib.Date // the receiver of a method
-	dates    []value      // that the row has made
-	lists    [][]value    // likewise
-	walked   []int32      // the lists over whose keys it has looped
+	date     javalib.Date    // the receiver of a method
+	dates    []value         // that the row has made
+	objects  []javalib.Value // likewise
+	lists    [][]value       // likewise
+	walked   []int32         // the lists over whose keys it has looped
 	returned value
 	groups   []int
 }
@@ -198,7 +200,7 @@ func (f *Frame) Run(columns []*row.Vector, i int) bool {
 		f.before[n] = f.Variables[v.Slot]
 	}
 	f.columns, f.row, f.failed, f.rounds = columns, i, false, 0
-	f.dates, f.lists, f.walked = f.dates[:0], f.lists[:0], f.walked[:0]
+	f.dates, f.objects, f.lists, f.walked = f.dates[:0], f.objects[:0], f.lists[:0], f.walked[:0]
 	for _, l := range p.loads {
 		f.Variables[l.slot] = f.load(columns[l.column], l.kind)
 	}

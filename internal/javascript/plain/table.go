@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"github.com/gooseneck/gooseneck/internal/javalib"
 	"github.com/gooseneck/gooseneck/internal/javascript/builtin"
 )
 
@@ -70,6 +71,14 @@ func (f *Frame) members(table value) []value {
 func (c *compiler) property(e *ast.DotExpression) evaluator {
 	if c.isGlobal(e.Left, "Math") && e.Identifier.Name == "PI" {
 		return c.constant(builtin.Num(math.Pi)).in
+	}
+	if class := c.javaClass(e.Left); class != nil {
+		field := class.Field(e.Identifier.Name.String())
+		if field == nil || !field.Static {
+			return c.refuse("a member of a class")
+		}
+		constant := field.Call(javalib.Args{})
+		return func(f *Frame) value { return f.fromJava(constant, nil) }
 	}
 	object, name := c.object(e.Left), builtin.Text(e.Identifier.Name.String())
 	return func(f *Frame) value { return f.get(object.in(f), name) }

@@ -72,21 +72,29 @@ func (c *classRun) getRow(from *rowSet) javalib.Value {
 // values converts the cells of a row, which the script says have the fields of meta, for a stream of the given fields.
 func (c *classRun) values(meta *javalib.RowMeta, array *javalib.Array, fields row.Fields) []row.Value {
 	c.mustBeRunning()
-	c.cells = c.cells[:0]
-	for n := range min(len(meta.Fields), len(fields), len(array.Values)) {
-		f := &fields[n]
-		if given := meta.Fields[n]; given.Name != f.Name && !given.Is(f.Name) {
-			javalib.Raise(run.Unsupportedf("a row has the field %q where the step declares %q: list its fields in the step", given.Name, f.Name))
+	count := min(len(meta.Fields), len(fields), len(array.Values))
+	for n := 0; n < count && meta != c.data.declared; n++ {
+		if given := meta.Fields[n]; given.Name != fields[n].Name && !given.Is(fields[n].Name) {
+			javalib.Raise(run.Unsupportedf("a row has the field %q where the step declares %q: list its fields in the step", given.Name, fields[n].Name))
 		}
-		cell := array.Values[n]
-		if kind := cell.Kind(); f.Type == row.String && kind != javalib.KindString && kind != javalib.KindNull {
-			cell = javalib.Text(cell.String()) // Kettle reads whatever a String field holds by its toString
+	}
+	c.cells = slices.Grow(c.cells[:0], count)[:count]
+	for n, cell := range array.Values[:count] {
+		switch to, t, kind := &c.cells[n], fields[n].Type, cell.Kind(); {
+		case kind == javalib.KindNull:
+			*to = row.Value{}
+		case t == row.String: // Kettle reads whatever such a field holds by its toString
+			to.Text, to.Valid = cell.String(), true
+		case t == row.Integer && kind == javalib.KindLong:
+			to.Int, to.Valid = cell.Long(), true
+		case t == row.Number && kind == javalib.KindDouble:
+			to.Float, to.Valid = cell.Double(), true
+		default:
+			var err error
+			if *to, err = javalib.ToField(t, cell); err != nil {
+				javalib.Raise(fmt.Errorf("field %q: %w", fields[n].Name, err))
+			}
 		}
-		value, err := javalib.ToField(f.Type, cell)
-		if err != nil {
-			javalib.Raise(fmt.Errorf("field %q: %w", f.Name, err))
-		}
-		c.cells = append(c.cells, value)
 	}
 	return c.cells
 }
@@ -123,4 +131,10 @@ func (c *classRun) putError(meta *javalib.RowMeta, array *javalib.Array, count i
 	const mostFaults = 999
 	faults := append(row.Faults{fault}, slices.Repeat(row.Faults{{Err: errors.New("")}}, min(max(count-1, 0), mostFaults))...)
 	javalib.Raise(c.task.Reject(b, faults))
+}
+
+func rowSetMembers() []javalib.Member {
+	return []javalib.Member{
+		member("RowMetaInterface getRowMeta()", func(a javalib.Args) javalib.Value { return javalib.Ref(javalib.To[*rowSet](a.Values[0]).meta) }),
+	}
 }
