@@ -110,11 +110,12 @@ func (v Value) convertToFloat() float64 {
 func PlainDecimal(s string) (x float64, ok bool) {
 	digits, point := int64(0), -1
 	for i := range len(s) {
-		if s[i]-'0' <= 9 {
+		switch {
+		case s[i]-'0' <= 9:
 			digits = 10*digits + int64(s[i]-'0')
-		} else if s[i] == '.' && point < 0 && len(s) > 1 {
+		case s[i] == '.' && point < 0 && len(s) > 1:
 			point = i
-		} else {
+		default:
 			return 0, false
 		}
 	}

@@ -184,9 +184,10 @@ func isRepeatable(node ast.Expression) bool {
 }
 
 func (c *compiler) unary(e *ast.UnaryExpression) evaluator {
-	if e.Operator == token.NOT {
+	switch e.Operator {
+	case token.NOT:
 		return asValue(c.condition(e))
-	} else if e.Operator == token.TYPEOF {
+	case token.TYPEOF:
 		operand, names := c.object(e.Operand), [...]string{"undefined", "object", "boolean", "number", "string", "object"}
 		return func(f *Frame) value { return builtin.Text(names[min(operand.in(f).Kind, builtin.JavaString)]) }
 	}

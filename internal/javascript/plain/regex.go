@@ -161,12 +161,13 @@ func (re *regex) test(f *Frame, args []value) value {
 
 func (re *regex) replace(f *Frame, args []value) value {
 	s, replacement, limit := args[0].Text, f.String(args[1]), 1
-	if !args[0].IsText() || !re.accepts(s) {
+	switch {
+	case !args[0].IsText() || !re.accepts(s):
 		return f.giveUp()
-	} else if re.global && javaregex.IsPlain(replacement) && len(s)*len(replacement) <= mostText {
+	case re.global && javaregex.IsPlain(replacement) && len(s)*len(replacement) <= mostText:
 		buffer, err := re.ReplaceAll(f.Buffer(), s, replacement)
 		return f.require(f.Keep(buffer), err == nil)
-	} else if re.global {
+	case re.global:
 		limit = -1
 	}
 	var err error
