@@ -20,13 +20,6 @@ func wrapped(times int, before, middle, after string) string {
 	return strings.Repeat(before, times) + middle + strings.Repeat(after, times)
 }
 
-func cappedProject(t *testing.T) *project {
-	t.Helper()
-	p := newProject(t)
-	p.env = []string{fmt.Sprint(dataLimit, "=", 3<<30), cpuLimit + "=60"}
-	return p
-}
-
 // TestEdgesOfScripts runs each case at the greatest size that it may have, and one past that.
 func TestEdgesOfScripts(t *testing.T) {
 	t.Parallel()
@@ -57,8 +50,7 @@ func TestEdgesOfScripts(t *testing.T) {
 		"operations of formula": {17, func(n int) string { return formula(wrapped(n, "IFNA(", "[s]", `;"a")`)) }, "too many operations"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			p := cappedProject(t)
+			p := cappedProject(t, 3072, 60)
 			p.run(c.xml(c.most)).succeeds()
 			p.run(c.xml(c.most + 1)).fails(c.want)
 		})
@@ -66,8 +58,7 @@ func TestEdgesOfScripts(t *testing.T) {
 }
 
 func TestRefusedPatterns(t *testing.T) {
-	t.Parallel()
-	p := cappedProject(t)
+	p := cappedProject(t, 3072, 60)
 	for _, pattern := range []string{`\X`, `\N{DIGIT ONE}`, `\b{g}`, `(?c)x`, `\p{InTibetan}`} {
 		p.run(matches("x", pattern)).fails("regular expression")
 	}

@@ -16,6 +16,6 @@ func TestScriptsThatRunAway(t *testing.T) {
 		"builder in Java": {javaClass(`StringBuilder b = new StringBuilder("x"); while (b != null) b.append(b);`, ""), "OutOfMemoryError"},
 		"joining in Java": {javaClass(`String t = "x"; while (t != null) t += t;`, ""), "OutOfMemoryError"},
 	} {
-		t.Run(name, func(t *testing.T) { cappedProject(t).run(c.xml).fails(c.want) })
+		t.Run(name, func(t *testing.T) { cappedProject(t, 3072, 60).run(c.xml).fails(c.want) })
 	}
 }
