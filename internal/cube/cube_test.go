@@ -8,6 +8,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	_ "github.com/gooseneck/gooseneck/internal/fuzztest"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gooseneck/gooseneck/internal/charset"
 	"github.com/gooseneck/gooseneck/internal/dbf"
+	_ "github.com/gooseneck/gooseneck/internal/fuzztest"
 	"github.com/gooseneck/gooseneck/internal/steptest"
 )
 

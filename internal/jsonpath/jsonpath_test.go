@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/gooseneck/gooseneck/internal/fuzztest"
 	_ "github.com/gooseneck/gooseneck/internal/seeded"
 )
 

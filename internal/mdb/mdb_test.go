@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	_ "github.com/gooseneck/gooseneck/internal/fuzztest"
 	"github.com/gooseneck/gooseneck/internal/mdb/mdbtest"
 )
 

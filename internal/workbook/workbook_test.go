@@ -11,6 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 	"pgregory.net/rapid"
 
+	_ "github.com/gooseneck/gooseneck/internal/fuzztest"
 	_ "github.com/gooseneck/gooseneck/internal/seeded"
 )
 

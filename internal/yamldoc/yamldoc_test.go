@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
+	_ "github.com/gooseneck/gooseneck/internal/fuzztest"
 	_ "github.com/gooseneck/gooseneck/internal/seeded"
 )
 
