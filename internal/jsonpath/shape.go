@@ -181,7 +181,8 @@ func (s *shape) learn(from *spot, text scanner, start int, leafToNull bool) bool
 	}
 	at, here, atValue := start, from, from.outer == nil
 	for atValue && text.peek(at)|0x20 == '{' || !atValue && here.outer != nil {
-		p, more := here.place, false
+		p := here.place
+		var more bool
 		if atValue {
 			note(here.branch, opens, at)
 			p = place{outer: here, opening: text.peek(at), index: -1}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	_ "github.com/gooseneck/gooseneck/internal/fuzztest"
 	"github.com/gooseneck/gooseneck/internal/mail"
 	"github.com/gooseneck/gooseneck/internal/mail/mailtest"
 )
