@@ -233,10 +233,18 @@ func TestHowScriptsRun(t *testing.T) {
 }
 
 func FuzzCompile(f *testing.F) {
-	f.Add(`for each (var x in [1]) { function g() {} } const c = java.util.Map.Entry; a = /[\s-]/.test(s) === x.@y`)
-	f.Add(`switch (s) { default: a = s.split(",")[0] + 1 } x: for (;;) break x; a = new java.lang.String(s).length()`)
+	// The seeds are short, as the fuzzer's time to minimize a find grows with the square of its length.
+	for _, seed := range []string{
+		`for each(x in[1]);`, `function g(){}`, `const c=java.util`, `/[\s-]/.test(s)`, `s.@y`, `switch(s){default:}`,
+		`a=s.split(1)[0]`, `x:for(;;)break x`, `a=new Date(s)`, `a={b:s}.b`,
+	} {
+		f.Add(seed)
+	}
 	f.Fuzz(func(t *testing.T, script string) {
 		s := probe{Script: strings.Map(func(r rune) rune { return max(' ', min(r, 0xd7ff)) }, script)}
+		if _, err := javascript.Compile("script", s.Script, nil); err != nil && strings.Contains(err.Error(), "does not compile") {
+			return // before the cost of planning a step
+		}
 		if err := s.outcome("s", 1).Err; err != nil && strings.Contains(err.Error(), "internal error") {
 			t.Error(err)
 		}
