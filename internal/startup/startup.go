@@ -1,15 +1,12 @@
 // Package startup makes the start of a process cheap, which is most of the work of a small run. Go initialises it before
-// the libraries that take most memory to set themselves up, because it imports so little.
+// the libraries, which take enough memory to start a cycle of the collector, because it imports so little: not even os.
 package startup
 
-import (
-	"os"
-	"runtime/debug"
-)
+import "syscall"
 
 func init() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(800) // of Go's smallest heap, 4 MiB, so that no cycle starts meanwhile
+	if percent, _ := syscall.Getenv("GOGC"); percent == "" {
+		setGCPercent(800) // of Go's smallest heap, 4 MiB
 		adviseHugePages()
 	}
 }
