@@ -176,7 +176,8 @@ func writeXML(t *fileTarget, links []link) *settings.Node {
 		}
 		return name
 	}
-	return step("XMLOutput", "file>name", t.name, "encoding", "UTF-8", "xml_main_element", "rows", "xml_repeat_element", "row", "file>omit_null_values", "Y").With(
+	return step("XMLOutput", "file>name", t.name, "encoding", "UTF-8", "xml_main_element", "rows", "xml_repeat_element", "row",
+		"file>omit_null_values", "Y", "file>create_parent_folder", "Y").With(
 		fields(links, func(l link) []string { return append(writtenText(l), "element", element(l.to.Name)) }))
 }
 
@@ -273,5 +274,5 @@ func forCube(c column) column {
 }
 
 func writeCube(t *fileTarget, _ []link) *settings.Node {
-	return step("CubeOutput", "file>name", t.name)
+	return step("CubeOutput", "file>name", t.name, "file>create_parent_folder", "Y")
 }

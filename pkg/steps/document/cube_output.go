@@ -13,6 +13,7 @@ import (
 type CubeOutput struct {
 	Name        string `kettle:"file>name,vars"`                // the file
 	WaitForRows bool   `kettle:"file>do_not_open_newfile_init"` // write no file without rows
+	MakeFolders bool   `kettle:"file>create_parent_folder"`     // make its folder; the setting is Gooseneck's own
 	AddToResult bool   `kettle:"file>add_to_result_filenames"`  // add the file to the result
 }
 
@@ -29,7 +30,7 @@ func (s *CubeOutput) Plan(p *trans.Planner) (engine.Operator, error) {
 		if w != nil {
 			return nil
 		}
-		out, err := p.Create(path, files.WriteOptions{})
+		out, err := p.Create(path, files.WriteOptions{MakeFolders: s.MakeFolders})
 		if err != nil {
 			return err
 		}

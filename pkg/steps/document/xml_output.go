@@ -27,6 +27,7 @@ type XMLOutput struct {
 	OnlyForRows bool             `kettle:"file>do_not_open_newfile_init" inject:"DO_NOT_CREATE_FILE_AT_STARTUP"` // make no file if there are no rows
 	OmitNulls   bool             `kettle:"file>omit_null_values" inject:"OMIT_NULL_VALUES"`                      // write no element for a null of a listed field
 	AddToResult bool             `kettle:"file>add_to_result_filenames" inject:"ADD_TO_RESULT"`                  // add the files to the result
+	MakeFolders bool             `kettle:"file>create_parent_folder"`                                            // make the folder; the setting is Gooseneck's own
 	Zipped      bool             `kettle:"file>zipped" inject:"ZIPPED"`                                          // put each file in a zip archive
 	SplitEvery  int              `kettle:"file>splitevery" inject:"SPLIT_EVERY"`                                 // rows in each file; 0 for one file
 	Replies     bool             `kettle:"file>servlet_output" inject:"PASS_TO_SERVLET"`                         // write to the standard output, and to no file
@@ -232,7 +233,7 @@ func (w *xmlFileWriter) open() error {
 	if err != nil {
 		return err
 	}
-	if w.file, err = w.planner.Create(path, files.WriteOptions{Append: w.Replies}); err != nil {
+	if w.file, err = w.planner.Create(path, files.WriteOptions{Append: w.Replies, MakeFolders: w.MakeFolders}); err != nil {
 		return err
 	}
 	if w.packer, err = packing.NewPacker(w.file, entry.Base()); err != nil {
