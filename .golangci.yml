@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [install]
+  build-tags: [install, slow]
 linters:
   default: standard
   enable:

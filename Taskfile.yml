@@ -18,6 +18,11 @@ tasks:
     cmds:
       - go test ./...
 
+  test-slow:
+    desc: Try the limits that take minutes or up to 16 GiB of memory to reach
+    cmds:
+      - go test -tags slow -parallel 1 -timeout 60m ./internal/faults
+
   lint:
     desc: Run go vet and golangci-lint, and see that the reference is up to date
     cmds:

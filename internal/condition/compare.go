@@ -57,9 +57,9 @@ func (k *compiler) compare(left trans.Column, accepted outcomes, right operand) 
 			switch {
 			case x.Nulls() != nil || y.Nulls() != nil:
 			case common.Type == row.Integer || common.Type == row.Date:
-				return pairwise(x.Ints(), accepted, y.Ints(), func(n int64) int64 { return n })
+				return pairwise(x.Ints(), accepted, y.Ints())
 			case common.Type == row.Number:
-				return pairwise(x.Floats(), accepted, y.Floats(), row.FloatKey)
+				return pairwiseFloats(x.Floats(), accepted, y.Floats())
 			}
 			return inOrder(x, y, 1)
 		}
@@ -124,10 +124,18 @@ func against[T int64 | float64](values []T, accepted outcomes, constant T) []boo
 	return marks
 }
 
-func pairwise[T int64 | float64, Rank int64 | uint64](left []T, accepted outcomes, right []T, rank func(T) Rank) []bool {
+func pairwise(left []int64, accepted outcomes, right []int64) []bool {
+	marks := make([]bool, len(left))
+	for i, x := range left {
+		marks[i] = accepted.has(1 - int(bit(x < right[i])+bit(x <= right[i])))
+	}
+	return marks
+}
+
+func pairwiseFloats(left []float64, accepted outcomes, right []float64) []bool {
 	marks := make([]bool, len(left))
 	for i := range left {
-		x, y := rank(left[i]), rank(right[i])
+		x, y := row.FloatKey(left[i]), row.FloatKey(right[i])
 		marks[i] = accepted.has(1 - int(bit(x < y)+bit(x <= y)))
 	}
 	return marks

@@ -1,6 +1,7 @@
 package textline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gooseneck/gooseneck/internal/swar"
@@ -98,6 +99,25 @@ func (q *quoting) appendDoubled(dst []byte, value string) []byte {
 		}
 		at += len(q.enclosure)
 		dst, value = append(append(dst, value[:at]...), q.enclosure...), value[at:]
+		if len(q.enclosure) == 1 && at <= 16 { // they come thick and fast, as in JSON
+			near := min(len(value), 48)
+			dst, value = appendDoubledByte(dst, value[:near], q.enclosure[0]), value[near:]
+		}
 	}
 	return append(dst, value...)
+}
+
+// appendDoubledByte takes the same time for each byte, with no search and no branch.
+func appendDoubledByte(dst []byte, value string, doubled byte) []byte {
+	n := len(dst)
+	dst = slices.Grow(dst, 2*len(value))[:n+2*len(value)]
+	for i := range len(value) {
+		c, step := value[i], 1
+		if c == doubled {
+			step = 2
+		}
+		dst[n], dst[n+1] = c, c
+		n += step
+	}
+	return dst[:n]
 }

@@ -131,7 +131,7 @@ func (b Batch) Size() int {
 func (b Batch) Compact() Batch {
 	used := 0
 	for _, v := range b.Columns {
-		used += v.fixedSize() + v.textSize()
+		used += v.fixedSize() + v.TextSize()
 	}
 	if 2*used >= b.Size() {
 		return b

@@ -48,7 +48,7 @@ func (k *Keys) Encode(b Batch) *Vector {
 	size := 0
 	for _, v := range b.Columns {
 		if size += wordKeySize * b.Len; v.typ.storage() == inText {
-			size += v.textSize() - (wordKeySize-2)*b.Len
+			size += v.TextSize() - (wordKeySize-2)*b.Len
 		}
 	}
 	mustFitSpans(size)

@@ -2,7 +2,7 @@ package row
 
 // MapText makes a String vector by appending the image of each value of v. Nulls stay null.
 func MapText(v *Vector, appendImage func(dst []byte, s string) []byte) *Vector {
-	size := v.textSize()
+	size := v.TextSize()
 	text := make([]byte, 0, size+size/8)
 	spans := make([]Span, v.len)
 	for i := range spans {
@@ -17,7 +17,7 @@ func MapText(v *Vector, appendImage func(dst []byte, s string) []byte) *Vector {
 
 // TryMapText is [MapText] for an image that can fail. Such a row becomes null, and is added to bad under a field's name.
 func TryMapText(v *Vector, field string, bad *Faults, appendImage func(dst []byte, s string) ([]byte, error)) *Vector {
-	size := v.textSize()
+	size := v.TextSize()
 	text := make([]byte, 0, size+size/8)
 	spans := make([]Span, v.len)
 	nulls := NullsOf(v)

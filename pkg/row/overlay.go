@@ -48,7 +48,7 @@ func overlay[T any](base, table []T, picks []int32) []T {
 }
 
 func (v *Vector) overlayText(table *Vector, picks []int32) (string, []Span) {
-	size := v.textSize()
+	size := v.TextSize()
 	// Text that is mostly this column's own is quicker to copy in one piece.
 	if len(v.text) <= 2*size {
 		mustFitSpans(len(v.text) + len(table.text))

@@ -107,7 +107,7 @@ func TestKeysOfABatchAreThoseOfItsRows(t *testing.T) {
 
 func TestRepeaterFillsAsALoopDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		fields, repeater := randomFields(t)[:1], row.Repeater{OverEmpty: rapid.Bool().Draw(t, "over empty")}
+		fields, repeater := randomFields(t)[:1], row.Repeater{On: true, OverEmpty: rapid.Bool().Draw(t, "over empty")}
 		var last row.Value
 		for range 4 {
 			b, want := randomBatch(t, fields), row.NewBatchBuilder(fields)

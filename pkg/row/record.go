@@ -114,7 +114,7 @@ func (b Batch) Pack(keys *Vector, buffer []byte) Records {
 	}
 	most := len(keys.text) + b.Len*(RecordHead+len(all)*cellHead) + cellWindow
 	for _, c := range all {
-		most += (&Vector{spans: c.spans}).textSize()
+		most += (&Vector{spans: c.spans}).TextSize()
 	}
 	mustFitSpans(most)
 	records := Records(slices.Grow(buffer[:0], most)[:most])

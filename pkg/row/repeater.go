@@ -3,6 +3,7 @@ package row
 // Repeater fills the gaps of a column with the value above, as a reader's setting to repeat does. It must see the
 // vectors in order.
 type Repeater struct {
+	On        bool // without it the gaps stay
 	OverEmpty bool // an empty String is a gap too, and not only a null
 
 	last *Vector // nil until there has been a value
@@ -10,6 +11,9 @@ type Repeater struct {
 
 // Fill gives v without gaps, but for those before the first value of the stream.
 func (r *Repeater) Fill(v *Vector) *Vector {
+	if !r.On || v.IsUnused() {
+		return v
+	}
 	overEmpty := r.OverEmpty && v.typ == String
 	if v.nulls != nil || overEmpty {
 		rows, above := make([]int32, v.len), int32(-1)
@@ -31,3 +35,6 @@ func (r *Repeater) Fill(v *Vector) *Vector {
 	}
 	return v
 }
+
+// Forget starts a new stream, to which no value is carried over.
+func (r *Repeater) Forget() { r.last = nil }

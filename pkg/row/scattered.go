@@ -30,7 +30,7 @@ func (v *Vector) fetchText() {
 
 // copyText gives a vector that is still being made a text of its own.
 func (v *Vector) copyText() {
-	size := v.textSize()
+	size := v.TextSize()
 	if size > len(v.text) {
 		return // a few long values, taken many times
 	}

@@ -266,8 +266,8 @@ func (v *Vector) fixedSize() int {
 		int(unsafe.Sizeof(apd.Decimal{}))*len(v.decimals)
 }
 
-// textSize gives the bytes of text that the rows use.
-func (v *Vector) textSize() int {
+// TextSize gives the bytes of text that the rows use, which is the room that a [Builder] needs for them.
+func (v *Vector) TextSize() int {
 	size := 0
 	for _, span := range v.spans {
 		size += int(span.End - span.Start)

@@ -57,7 +57,7 @@ func (s *AccessInput) Plan(p *trans.Planner) (engine.Operator, error) {
 		f := spec.Field(spec.Name)
 		f.Trim = spec.Trim
 		r.fields, r.columns = append(r.fields, f), append(r.columns, spec.Column)
-		r.repeaters = append(r.repeaters, repeater{repeats: spec.Repeats})
+		r.repeaters = append(r.repeaters, row.Repeater{On: spec.Repeats})
 	}
 	if s.AddPath {
 		r.origin = append(r.origin, row.NewTextField(s.PathField, 250))
@@ -94,7 +94,7 @@ type accessReader struct {
 	columns                 []string
 	fields, origin, details row.Fields
 	rows                    tableRows
-	repeaters               []repeater
+	repeaters               []row.Repeater
 }
 
 // read sends the rows of one file, each after the one row of source.
@@ -159,7 +159,7 @@ func (r *accessReader) converters(columns row.Fields) (converters []row.Converte
 
 func (r *accessReader) repeat(b row.Batch) []*row.Vector {
 	for n, column := range b.Columns {
-		b.Columns[n] = r.repeaters[n].repeat(column)
+		b.Columns[n] = r.repeaters[n].Fill(column)
 	}
 	return b.Columns
 }

@@ -26,13 +26,14 @@ type sheetColumn struct {
 
 	byKind [storedKinds]*row.Builder
 	refs   []row.Ref // Batch is the kind, or -1
-	repeater
+
+	repeater row.Repeater
 }
 
 func newSheetColumn(p *trans.Planner, spec excelInputField, strict bool) *sheetColumn {
 	return &sheetColumn{
 		excelInputField: spec, field: spec.Field(), rules: p.Rules, strict: strict, calendar: calendar.In(time.Local),
-		repeater: repeater{repeats: spec.Repeat, repeatsOverEmpty: !p.Rules.EmptyIsValue},
+		repeater: row.Repeater{On: spec.Repeat, OverEmpty: !p.Rules.EmptyIsValue},
 	}
 }
 

@@ -68,7 +68,8 @@ func (r *sheetRows) read(path files.Path, book workbook.Reader, sheet int, name 
 	r.path, r.sheet, r.firstColumn = path, name, max(0, start.Column)
 	r.order, r.checked = make([]int, len(r.columns)), r.source == nil || r.source.ByPosition()
 	for n, c := range r.columns {
-		c.last, r.order[n] = row.Value{}, n
+		c.repeater.Forget()
+		r.order[n] = n
 	}
 	next := max(0, start.Row)
 	if r.Header {
@@ -232,7 +233,7 @@ func (r *sheetRows) send(b row.Batch) error {
 	lines := b.Columns[len(r.columns)]
 	b.Columns = b.Columns[:len(r.columns)]
 	for n, c := range r.columns {
-		b.Columns[n] = c.repeat(b.Columns[n])
+		b.Columns[n] = c.repeater.Fill(b.Columns[n])
 	}
 	if r.FileField != "" {
 		b = b.With(row.Repeat(row.String, row.Text(r.path.String()), b.Len))

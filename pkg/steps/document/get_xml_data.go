@@ -71,7 +71,7 @@ func (s *GetXMLData) Plan(p *trans.Planner) (engine.Operator, error) {
 	for n := range s.Fields {
 		f := &s.Fields[n]
 		c := f.column(p)
-		c.repeats, c.repeatsOverEmpty = f.Repeat, true
+		c.repeater = row.Repeater{On: f.Repeat, OverEmpty: true}
 		r.columns = append(r.columns, c)
 		if last := strings.LastIndexByte(f.XPath, '/') + 1; f.Element != "node" && !strings.HasPrefix(f.XPath[last:], "@") {
 			f.XPath = f.XPath[:last] + "@" + f.XPath[last:]

@@ -56,7 +56,7 @@ func (s *JSONInput) Plan(p *trans.Planner) (engine.Operator, error) {
 	var paths []*jsonpath.Path
 	for _, f := range s.Fields {
 		c := f.column(p)
-		c.repeats, c.field.Trim = f.Repeat, f.Trim
+		c.repeater.On, c.field.Trim = f.Repeat, f.Trim
 		r.columns = append(r.columns, c)
 		source, err := p.Vars.ExpandNames(f.Path) // $[0] is a path, and not a character code
 		p.Fail(f.fault(err))

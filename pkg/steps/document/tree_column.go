@@ -23,7 +23,7 @@ type treeColumn struct {
 	field row.Field
 	// parseTyped reads the values to which the document itself gives a type, and so a spelling that no mask changes.
 	parse, parseTyped row.Converter
-	repeater
+	repeater          row.Repeater
 }
 
 func (s *TreeField) column(p *trans.Planner) treeColumn {

@@ -185,7 +185,7 @@ func (w *treeRows) send(b row.Batch) error {
 	if b.Len > 0 {
 		b.Columns = slices.Clone(b.Columns)
 		for n := range r.columns {
-			b.Columns[len(r.passed)+n] = r.columns[n].repeat(b.Columns[len(r.passed)+n])
+			b.Columns[len(r.passed)+n] = r.columns[n].repeater.Fill(b.Columns[len(r.passed)+n])
 		}
 		b = b.With(w.added(b.Len)...)
 		r.count += int64(b.Len)

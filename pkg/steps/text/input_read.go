@@ -210,9 +210,7 @@ func (r *inputReader) work(part inputPart, out *engine.Output) error {
 func (r *inputReader) complete(b row.Batch, file *openFile) row.Batch {
 	columns := slices.Concat(filelist.Columns(r.passed, file.passed, b.Len), b.Columns)
 	for n, c := range r.columns {
-		if c.Repeat && !b.Columns[n].IsUnused() {
-			columns[len(r.passed)+n] = c.repeater.Fill(b.Columns[n])
-		}
+		columns[len(r.passed)+n] = c.repeater.Fill(b.Columns[n])
 	}
 	if r.IncludeFile {
 		columns = append(columns, row.Repeat(row.String, row.Text(file.path.String()), b.Len))

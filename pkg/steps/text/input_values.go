@@ -29,6 +29,7 @@ func newInputColumn(p *trans.Planner, settings *inputField, f row.Field, version
 		Field: f, inputField: settings, parse: p.Parser(f), exactNull: version.exactNull,
 		noNulls:    f.Type == row.String && p.Rules.EmptyIsValue && !p.Vars.Enabled("KETTLE_DO_NOT_NORMALIZE_NULL_STRING_TO_EMPTY"),
 		keepSpaces: p.Vars.Enabled("KETTLE_DO_NOT_NORMALIZE_SPACES_ONLY_STRING_TO_EMPTY"),
+		repeater:   row.Repeater{On: settings.Repeat},
 	}
 	if c.Default != "" && !p.Failed() {
 		text := c.Default
