@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/gooseneck/gooseneck/internal/capture"
@@ -24,9 +23,6 @@ func (s *session) preview(ctx context.Context, t *trans.Transformation, call run
 	plan, err := t.Plan(call, trans.Options{Until: s.options.Preview, ReadOnly: true, Context: ctx})
 	if err != nil {
 		return s.failf(failedStatus(err), "%v", err)
-	}
-	if n := slices.IndexFunc(plan.Planned, (*trans.PlannedStep).Writes); n >= 0 {
-		return s.failf(statusFailed, "%v", plan.Planned[n].Wrap(trans.ErrWrites))
 	}
 	step := plan.Planned[len(plan.Planned)-1]
 	wanted := cmp.Or(s.options.PreviewRows, defaultPreviewRows)

@@ -52,7 +52,9 @@ func (plan *Plan) Writes() bool { return slices.ContainsFunc(plan.Planned, (*Pla
 
 // WritesAs declares that the step writes what a plan that runs inside it does.
 func (p *Planner) WritesAs(child *Plan) {
-	p.writes = p.writes || child.Writes()
+	if child.Writes() {
+		p.Writes()
+	}
 	p.writesFiles = p.writesFiles || slices.ContainsFunc(child.Planned, (*PlannedStep).WritesFiles)
 }
 

@@ -21,7 +21,10 @@ type writtenFile struct {
 }
 
 // WritesFiles is [Planner.Writes] for a step that puts its rows into files with [Planner.Create].
-func (p *Planner) WritesFiles() { p.writes, p.writesFiles = true, true }
+func (p *Planner) WritesFiles() {
+	p.Writes()
+	p.writesFiles = true
+}
 
 // WritesFiles reports whether the step puts its rows into files, which appear only when it has had the last of them.
 func (s *PlannedStep) WritesFiles() bool { return s.copies[0].writesFiles }

@@ -54,7 +54,7 @@ func (in *Input) excuse(err error) {
 func (p *Planner) excuseFailures() {
 	showsAnyway := func(err error) bool {
 		_, atStart := errors.AsType[startError](err)
-		return atStart || p.rowSource != sourceMain && errors.Is(err, errors.ErrUnsupported)
+		return atStart || errors.Is(err, ErrWrites) || p.rowSource != sourceMain && errors.Is(err, errors.ErrUnsupported)
 	}
 	if !p.Failed() || p.writes && p.rowSource != sourceMain || slices.ContainsFunc(p.failures, showsAnyway) {
 		return
