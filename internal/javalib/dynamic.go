@@ -4,22 +4,19 @@ import "math"
 
 // New calls a constructor, chosen as by [Env.Call].
 func (e *Env) New(c *Class, args ...Value) (Value, error) {
-	return e.invoke(c, Constructor, Value{}, args)
+	return e.CallStatic(c, Constructor, args...)
 }
 
 // CallStatic calls a static method, chosen as by [Env.Call].
 func (e *Env) CallStatic(c *Class, name string, args ...Value) (Value, error) {
-	return e.invoke(c, name, Value{}, args)
+	return (&Site{Class: c, Name: name}).Call(e, Value{}, args)
 }
 
 // Call calls a method of a value, and picks the overload by the arguments' values as Rhino does. Pass a JavaScript
 // number as a [Double] and a JavaScript array as [Objects]: they become any numeric type and any array. A void
 // method gives null.
 func (e *Env) Call(receiver Value, name string, args ...Value) (Value, error) {
-	if receiver.IsNull() {
-		return Value{}, &Exception{Class: "NullPointerException", Message: name + " is called on null"}
-	}
-	return e.invoke(e.Library().ClassOf(receiver), name, receiver, args)
+	return (&Site{Name: name}).Call(e, receiver, args)
 }
 
 // Get reads a field. The receiver of a static one is null.
@@ -33,32 +30,6 @@ func (e *Env) Get(c *Class, name string, receiver Value) (result Value, err erro
 }
 
 const unfit = 1 << 20
-
-func (e *Env) invoke(c *Class, name string, receiver Value, args []Value) (result Value, err error) {
-	best, spread := e.cheapest(c.Methods(name), receiver.IsNull(), args)
-	if best == nil {
-		classes := make([]*Class, len(args))
-		for n, arg := range args {
-			classes[n] = e.Library().ClassOf(arg)
-		}
-		return Value{}, c.MissingOverload(name, classes)
-	}
-	values := make([]Value, 0, len(args)+2)
-	if !best.Static {
-		values = append(values, receiver)
-	}
-	err = Try(func() {
-		for n, param := range best.Params {
-			if spread && n == len(best.Params)-1 {
-				values = append(values, e.coerce(Objects(append([]Value(nil), args[n:]...)), param))
-			} else {
-				values = append(values, e.coerce(args[n], param))
-			}
-		}
-		result = best.Call(Args{e, values})
-	})
-	return result, err
-}
 
 func (e *Env) cheapest(overloads []*Method, staticOnly bool, args []Value) (best *Method, spread bool) {
 	least := unfit
@@ -91,7 +62,7 @@ func (e *Env) cost(v Value, to *Class) int {
 		return 10
 	case from.Extends(to):
 		return 1
-	case kind == KindString && to.Kind == KindChar && len(v.Text()) > 0 && len([]rune(v.Text())) == 1:
+	case kind == KindString && to.Kind == KindChar && shapeOf(v).isLetter:
 		return 3
 	case kind == KindString && to.Primitive && to.Kind.IsNumeric():
 		return 14
@@ -107,10 +78,16 @@ func (e *Env) cost(v Value, to *Class) int {
 	return unfit
 }
 
+func (e *Env) isA(v Value, class *Class) bool {
+	return v.Kind() == class.Kind && class.Kind != KindObject || e.Library().ClassOf(v).Extends(class)
+}
+
 // coerce makes a conversion that cost allows.
 func (e *Env) coerce(v Value, to *Class) Value {
 	switch kind := v.Kind(); {
-	case kind == to.Kind && kind != KindObject || e.Library().ClassOf(v).Extends(to):
+	case kind.IsNumeric() && to.Kind.IsNumeric():
+		return v.As(to.Kind)
+	case e.isA(v, to):
 		return v
 	case kind == KindString && to.Kind == KindChar:
 		return Char([]rune(v.Text() + "\x00")[0])

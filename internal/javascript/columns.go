@@ -38,7 +38,12 @@ func (r *runner) newColumns(b row.Batch) *columns {
 // add takes the row that the runner has just run.
 func (made *columns) add(r *runner) error {
 	if r.wholeRows {
-		return made.write(r)
+		if !r.inGoja {
+			if err := r.convertPlainResults(); err != nil {
+				return err
+			}
+		}
+		return r.sendResults()
 	}
 	if !r.inGoja {
 		if made.addAsTheyAre(r.frame) {
@@ -101,23 +106,6 @@ func (made *columns) readInput(r *runner, column int) error {
 	}
 	made.values = append(made.values, value)
 	return nil
-}
-
-// write sends the row at once, so that it keeps its place among those of putRow.
-func (made *columns) write(r *runner) error {
-	made.values = made.values[:0]
-	for column := range r.Output {
-		if column >= len(r.rows.Columns) {
-			made.values = append(made.values, row.Value{})
-		} else if err := made.readInput(r, column); err != nil {
-			return err
-		}
-	}
-	for n, result := range r.Results {
-		made.values[result.Column] = r.results[n]
-	}
-	r.written++
-	return r.writer.Write(made.values...)
 }
 
 func (made *columns) batch(r *runner) row.Batch {

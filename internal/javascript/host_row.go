@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gooseneck/gooseneck/internal/javalib"
+	"github.com/gooseneck/gooseneck/internal/javascript/plain"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
@@ -72,24 +73,26 @@ func (r *runner) copyRow(call goja.FunctionCall) goja.Value {
 // putRow sends a row, with each value converted to the type of its field.
 func (r *runner) putRow(given goja.Value) {
 	object, ok := given.(*goja.Object)
-	if !ok || object.ClassName() != "Array" || r.writer == nil {
+	if !ok || object.ClassName() != "Array" || r.whole == nil {
 		r.m.throw(fmt.Errorf("putRow: %v is not a row", given))
 	}
 	copied, isCopy := hostOf[rowArray](object)
-	values := r.spare[:0]
-	r.spare = nil // converting a value may run a script, which may call putRow
+	cells := r.cells[:0]
+	r.cells = nil // converting a value may run a script, which may call putRow
 	for n := range r.Output {
 		field := &r.Output[n]
 		if isCopy && n < len(copied.fields) && copied.set[n] == nil && copied.fields[n].Type == field.Type {
-			values = append(values, copied.value(n))
+			if copied.at != r.current || copied.rows.Columns[n] != r.rows.Columns[n] { // it was made of an earlier row
+				cells = append(cells, plain.Cell{Column: n, Value: copied.value(n)})
+			}
 			continue
 		}
 		value, err := r.m.toField(object.GetIdx(int64(n)), field.Type)
 		if err != nil {
 			r.m.throw(fmt.Errorf("putRow: field %q: %w", field.Name, err))
 		}
-		values = append(values, value)
+		cells = append(cells, plain.Cell{Column: n, Value: value})
 	}
-	r.written, r.spare = r.written+1, values
-	r.m.fail(r.writer.Write(values...))
+	r.cells = cells
+	r.m.fail(r.sendRow(cells))
 }

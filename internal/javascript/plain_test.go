@@ -170,9 +170,16 @@ func TestPlainAgreesWithGoja(t *testing.T) {
 			`var a, b, c, p = (%T).split(%T); if (p[1]) a = p[1]; var d = new Date(2024, %N, %N); d.setTime(%N); b = d < new Date(d); if (%E) c = d ¦ `+
 			`a = 1; b = 2; c = 3; var f = new java.text.SimpleDateFormat("y-M-d", java.util.Locale.US); a = f.format(%D).length(); b = f.parse("2024-1-" + %N); c = f.format(new Date(%D)) + typeof f ¦ `+
 			`a = 1; b = 2; c = 3; var k = java.util.Calendar.getInstance(); k.setTime(%D); b = k.add(java.util.Calendar.MONTH, %N); a = k.get(%N); c = k.getTime() ¦ `+
-			`a = 1; b = 2; c = 3; a = new Packages.java.text.DecimalFormat("0.0").format(%E); b = (%T).concat([1]); c = new Date(%D).getTime() + a.toUpperCase()`), 3)
+			`a = %E; b = 2; c = 3; for (var n = 0; n < 2; n++) { var r = createRowCopy(getOutputRowMeta().size()); r[(%N) & 15] = %E; r[7 + n] = %E; putRow(r) } %S ¦ `+
+			`a = 1; b = 2; c = 3; putRow([%T, %E, %N]); var r = createRowCopy(%N); r[getInputRowMeta().indexOfValue("t")] = %T; if (%E) putRow(r); a = r[0] ¦ `+
+			`a = ""; b = 0; c = 3; var u = "" + %T; for (var n = 0; n < u.length; n++) { if (u.charAt(n) >= %T) a += u.charAt(%N); b += u.charCodeAt(n) + u[n] } ¦ `+
+			`a = 1; b = 2; c = 3; a = new Packages.java.text.DecimalFormat("0.0").format(%E); b = ("" + %T).concat([1]); c = new Date(%D).getTime() + a.toUpperCase()`), 3)
 		if seed%7 == 0 {
 			s.Start = w.write("var a = %E, b = 1, c = [];", 1)
+		} else if seed%7 == 1 {
+			s.Start = `var K = -2, M = {a: 1, ab: "x", 1: null, 2: 2, 3: 3, 4: 4, 5: 5, 6: 6, "": 7, a: 8}, L = ["a", 1]; function g(v) { return M[v] + K }`
+			s.Script += w.write(w.pick(`; a += g(%E) + L.indexOf(%E) + L[%N] ¦ ; b = M[%T]; c = M.hasOwnProperty(%E) ¦ ; if (%E) M.a++; a = g("a") ¦ `+
+				`; try { a = s.length } catch (e) { L.push(K) } b = L.length ¦ ; g.n = (g.n || 0) + 1; a = g.n ¦ ; if (%E) K = %N; b = g(1)`), 2)
 		}
 		input := w.rows()
 		got := s.outcome(input, 2)
@@ -223,12 +230,30 @@ func TestHowScriptsRun(t *testing.T) {
 		`var m = Math; m.n = 1`:                                               neither,
 		`String.prototype.n = 1`:                                              neither,
 		`/(x)/.test(s); a = RegExp.$1`:                                        neither,
-		`a = getProcessCount("r")`:                                            neither,
+		`putRow(createRowCopy(getInputRowMeta().size()))`:                     both,
+		`a = row[0]`:               neither,
+		`a = getProcessCount("r")`: neither,
 	} {
 		got := probe{Script: script}.outcome("s\nx", 1)
 		if got.Err != nil || !strings.Contains(got.Log, "stateless: "+want) || strings.Contains(got.Log, "<nil>") != strings.Contains(want, "<nil>") {
 			t.Errorf("%s: %v, %s", script, got.Err, got.Log)
 		}
+	}
+}
+
+func TestWhatAStartScriptFixesIsCompiled(t *testing.T) {
+	const start = `var names = {x: "ex"}, places = 2; function named(key) { return lpad(names[key], ".", places + 1) }`
+	got := probe{Start: start, Script: `a = named(s)`}.outcome("s\nx\nx", 1)
+	if got.Err != nil || !strings.Contains(got.Log, "stateless: true, not plain: <nil>") || strings.Count(string(got.Tables["Output"]), ".ex") != 2 {
+		t.Errorf("%v\n%s\n%s", got.Err, got.Log, got.Tables["Output"])
+	}
+}
+
+func TestALongTextGrowsApartFromItsEarlierSelves(t *testing.T) {
+	const script = `var u = fillString("-", 5000) + s, v = u + "1"; u += "2"; var w = u; u += "3"; a = v.slice(-3); b = w.slice(-3); c = u.slice(-3)`
+	got := probe{Script: script}.outcome("s\nx", 1)
+	if got.Err != nil || !strings.Contains(string(got.Tables["Output"]), `"-x1" | "-x2" | "x23"`) {
+		t.Errorf("%v\n%s", got.Err, got.Tables["Output"])
 	}
 }
 

@@ -25,7 +25,8 @@ type runner struct {
 	frame  *plain.Frame // nil without a plain program
 	m      *Machine     // nil until a row needs it
 	inGoja bool         // the machine has the variables, and not the frame
-	writer *engine.RowWriter
+	whole  *wholeRows   // nil unless scripts have them
+	out    *engine.Output
 
 	rows    row.Batch
 	current int
@@ -35,7 +36,7 @@ type runner struct {
 
 	results []row.Value
 	widths  []int         // about how many bytes of text each result had for a row of the last batch
-	spare   []row.Value   // for putRow
+	cells   []plain.Cell  // of a whole row
 	fields  []*fieldValue // in compatibility mode, by column; nil for those that the script has not asked for
 	array   *rowArray     // the variable "row", where scripts have whole rows
 }
@@ -50,7 +51,7 @@ func (plan *Plan) newRunner(t *engine.Task) *runner {
 		r.frame = plan.plain.NewFrame(r.kettle)
 	}
 	if plan.wholeRows {
-		r.writer = t.NewRowWriter(plan.Output)
+		r.whole = newWholeRows(plan.Output)
 	}
 	return r
 }
@@ -65,7 +66,7 @@ func (r *runner) close(err error) error {
 func (r *runner) batch(b row.Batch, out *engine.Output) error {
 	made := r.newColumns(b)
 	var bad row.Faults
-	r.rows = b
+	r.rows, r.out = b, out
 	for i := range b.Len {
 		r.current = i
 		status, err := r.runRow()
@@ -93,7 +94,7 @@ func (r *runner) batch(b row.Batch, out *engine.Output) error {
 }
 
 func (r *runner) send(made *columns, bad row.Faults, out *engine.Output) error {
-	if err := out.Send(made.batch(r)); err != nil {
+	if err := cmp.Or(r.flushRows(), out.Send(made.batch(r))); err != nil {
 		return err
 	}
 	return out.Reject(r.rows, bad)
@@ -120,6 +121,11 @@ func (r *runner) runRow() (status int, err error) {
 		return r.interpret() // on the fields as the start script has left them
 	}
 	if r.frame != nil && r.leaveGoja() && r.frame.Run(r.rows.Columns, r.current) {
+		for cells := range r.frame.Sent.All {
+			if err := r.sendRow(cells); err != nil {
+				return 0, err
+			}
+		}
 		return r.plainStatus(), nil
 	}
 	r.enterGoja()
@@ -302,5 +308,5 @@ func (r *runner) finish() error {
 		r.storeVariables(func(name string) bool { return r.uses.assigned[name] })
 	}
 	_, err := r.m.Run(r.end)
-	return err
+	return cmp.Or(err, r.flushRows())
 }

@@ -23,18 +23,19 @@ type flow struct {
 }
 
 // flowOf analyses a script that is given some fields, and whose results are read when it has run.
-func flowOf(s *Script, fields, results []string) *flow {
-	u := s.uses
+func flowOf(s *Script, start fixed, fields, results []string) *flow {
+	statements := slices.Concat(start.statements, s.tree.Body)
+	u := usesOf(&ast.Program{Body: statements})
 	if u.hasThis || u.isUnusual || slices.ContainsFunc(
 		[]string{"prototype", "constructor", "__proto__", "call", "apply", "bind", "callee", "__defineGetter__", "__defineSetter__", "setSettings"},
 		func(name string) bool { return u.properties[name] }) {
 		return &flow{keeps: true}
 	}
 	f := &flow{uses: u, set: names{}, carried: names{}}
-	for _, name := range fields {
+	for _, name := range slices.Concat(fields, start.names) {
 		f.set[name] = true
 	}
-	f.body(s.tree.Body)
+	f.body(statements)
 	for _, name := range results {
 		if u.assigned[name] {
 			f.read(name, false)
@@ -301,6 +302,6 @@ func isPure(name string) bool {
 	return slices.Contains([]string{
 		"Math", "JSON", "String", "Number", "Boolean", "Date", "Array", "Error", "RegExp", "parseInt", "parseFloat", "isNaN",
 		"isFinite", "escape", "unescape", "encodeURI", "decodeURI", "encodeURIComponent", "decodeURIComponent",
-		"str2RegExp", valuesOf,
+		"str2RegExp", valuesOf, "createRowCopy", "putRow", "getInputRowMeta", "getOutputRowMeta",
 	}, name) || slices.Contains(e4x.Globals(), name)
 }

@@ -131,7 +131,7 @@ func (plan *Plan) compile() error {
 	}
 	usesModules := plan.usesModules()
 	plan.Interpret = plan.Interpret || usesModules
-	plan.analyse(len(scripts) == 1 && !usesModules)
+	plan.analyse(usesModules)
 	for _, s := range scripts {
 		if err := s.compile(isLong, plan.uses.hasXML()); err != nil {
 			return err
@@ -197,28 +197,31 @@ func (plan *Plan) check(scripts []*Script) error {
 }
 
 // analyse picks the way to run the script for the rows.
-func (plan *Plan) analyse(alone bool) {
+func (plan *Plan) analyse(usesModules bool) {
 	var results row.Fields
 	for _, r := range plan.Results {
 		results = append(results, row.NewField(r.Variable, plan.Output[r.Column].Type))
 	}
 	results = append(results, row.NewField(statusVariable, row.Integer))
 	isTab := func(name string) bool { _, is := plan.Tabs[name]; return is }
-	flow := flowOf(plan.row, plan.given.Fields().Names(), results.Names())
-	plan.Stateless = alone && !plan.wholeRows && !plan.uses.mentioned["fireToDB"] && !flow.keeps
+	fixed := plan.fixedAtStart()
+	flow := flowOf(plan.row, fixed, plan.given.Fields().Names(), results.Names())
+	readsRows := plan.uses.loadsCode() || plan.uses.mentioned["row"] || plan.uses.properties["putRow"]
+	plan.Stateless = fixed.isAll && plan.end == nil && !usesModules && !readsRows && !plan.uses.mentioned["fireToDB"] && !flow.keeps
 	carried := func(name string) bool {
-		return !plan.Stateless && (flow.carried == nil || flow.carried[name] || plan.start.mayUse(name) || plan.end.mayUse(name))
+		return !plan.Stateless && !slices.Contains(fixed.names, name) &&
+			(flow.carried == nil || flow.carried[name] || plan.start.mayUse(name) || plan.end.mayUse(name))
 	}
 	switch {
-	case plan.Interpret || plan.wholeRows:
+	case plan.Interpret || readsRows:
 		plan.NotPlain = errors.New("whole rows")
-	case plan.start != nil && (plan.start.uses.properties["prototype"] || plan.start.mayUse("Math") || plan.start.mayUse("JSON") || plan.uses.hasThis):
+	case !fixed.isAll && (plan.start.uses.properties["prototype"] || plan.start.mayUse("Math") || plan.start.mayUse("JSON") || plan.uses.hasThis):
 		plan.NotPlain = errors.New("a start script that may change JavaScript's own objects")
 	default:
 		plan.plain, plan.NotPlain = plain.Compile(plan.row.tree, plain.Scope{
 			Fields: plan.given, Compatible: plan.Compatible, Rules: plan.planner.Rules,
 			Variables: plan.uses.declared, Constants: statuses(), Results: results, Carried: carried,
-			Alone:      plan.end == nil,
+			Alone: plan.end == nil, Prologue: fixed.statements, Input: plan.in.Fields(), Output: plan.Output,
 			Predefined: func(name string) bool { return isPredefined(name) || isTab(name) },
 		})
 	}

@@ -5,8 +5,6 @@ import (
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
-
-	"github.com/gooseneck/gooseneck/internal/javascript/plain"
 )
 
 type names = map[string]bool
@@ -53,20 +51,9 @@ func (u *uses) note(node ast.Node) {
 		for _, parameter := range e.List {
 			u.assigned[nameOf(parameter.Target)] = true
 		}
-	case *ast.AssignExpression:
-		u.assigned[nameOf(e.Left)] = true
-	case *ast.UnaryExpression:
-		if changes(e) {
-			u.assigned[nameOf(e.Operand)] = true
-		}
-	case *ast.ForInStatement:
-		u.assigned[nameOf(plain.LoopVariable(e.Into))] = true
-	case *ast.ForOfStatement:
-		u.assigned[nameOf(plain.LoopVariable(e.Into))] = true
-	case *ast.CatchStatement:
-		u.assigned[nameOf(e.Parameter)] = true
-	case *ast.FunctionLiteral:
-		u.assigned[nameOf(e.Name)] = true
+	case *ast.AssignExpression, *ast.UnaryExpression, *ast.ForInStatement, *ast.ForOfStatement, *ast.CatchStatement,
+		*ast.FunctionLiteral:
+		u.assigned[nameOf(targetOf(e))] = true
 	case *ast.PropertyShort:
 		u.mentioned[e.Name.Name.String()], u.isUnusual = true, true
 	case *ast.WithStatement, *ast.ClassLiteral, *ast.ArrayPattern, *ast.ObjectPattern, *ast.ArrowFunctionLiteral,

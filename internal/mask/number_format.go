@@ -190,9 +190,20 @@ func (n *Number) AppendDecimal(dst []byte, v *apd.Decimal) []byte {
 		}
 		text = appendPadded(buf[:0], coefficient, 0)
 	} else {
-		text = v.Coeff.Append(nil, 10)
+		text = appendLongCoefficient(buf[:0], &v.Coeff)
 	}
 	return n.appendExact(dst, negative, digits{text, len(text) + int(v.Exponent)}.trimmed())
+}
+
+// appendLongCoefficient is quick for the 34 digits of a quotient.
+func appendLongCoefficient(dst []byte, c *apd.BigInt) []byte {
+	const unit = 1e19
+	words := c.Bits()
+	if len(words) != 2 || bits.UintSize != 64 || uint64(words[1]) >= unit {
+		return append(dst, c.String()...)
+	}
+	first, rest := bits.Div64(uint64(words[1]), uint64(words[0]), unit)
+	return appendPadded(appendPadded(dst, first, 0), rest, 19)
 }
 
 // appendExact shifts, rounds and appends a value that d gives in full.

@@ -35,5 +35,5 @@ func result(query string) string { return copyTo("result", query) }
 
 // workloads keeps those of one input together, so that the disk holds only one at a time.
 func workloads() []workload {
-	return slices.Concat(ofAwkwardFiles(), ofOtherSettings(), ofSingleRows(), ofSeveralStreams(), ofManyRows())
+	return slices.Concat(ofAwkwardFiles(), ofOtherSettings(), ofSingleRows(), ofScripts(), ofSeveralStreams(), ofManyRows())
 }

@@ -92,34 +92,5 @@ func ofSingleRows() []workload {
 		},
 		sql: result(`SELECT id, upper(left(channel, 2)) || '-' || account[5:8] AS code, year(sold_at) * 100 + month(sold_at) AS period,
 			CASE WHEN units > 10 AND paid = 'N' THEN replace(item, '/', ' ') ELSE 'none' END AS plain FROM sales`),
-	}, {
-		name: "java", about: "Java filter, Java expressions on texts", input: sales,
-		steps: []step{
-			sales.csvInput("N"),
-			do("JavaFilter", tags("condition", `!channel.equals("partner") && units > 3`)),
-			do("Janino", list("formula", "field_name|formula_string|value_type", `range|item.substring(0, item.indexOf("/")).toUpperCase()|String`,
-				`note|phone.startsWith("+44") ? "home " + units : phone.replace(" ", "")|String`)),
-			write("result", "id", "range", "note"),
-		},
-		sql: result(`SELECT id, upper(split_part(item, '/', 1)) AS range,
-			CASE WHEN starts_with(phone, '+44') THEN 'home ' || units ELSE replace(phone, ' ', '') END AS note
-			FROM sales WHERE channel <> 'partner' AND units > 3`),
-	}, {
-		name: "javascript", about: "JavaScript with split, a regular expression and dates", input: sales,
-		steps: []step{
-			sales.csvInput("N"),
-			do("ScriptValueMod", tags("compatible", "N"), within("jsScripts>jsScript", tags("jsScript_type", "0", "jsScript_name", "Script", "jsScript_script", `
-				var parts = item.split("/");
-				var title = parts[1].charAt(0).toUpperCase() + parts[1].substring(1) + " " + parts[0];
-				var number = phone.replace(/\D/g, "");
-				var month = date2str(sold_at, "yyyy-MM");
-				var model = lpad(parts[2], "0", 5);
-				var age = 2030 - year(sold_at);`)),
-				fields("name|type", "title|String", "number|String", "month|String", "model|String", "age|Integer")),
-			write("result", "id", "title", "number", "month", "model", "age|#"),
-		},
-		sql: result(`SELECT id, upper(p[2][1]) || p[2][2:] || ' ' || p[1] AS title, regexp_replace(phone, '\D', '', 'g') AS number,
-			strftime(sold_at, '%Y-%m') AS month, lpad(p[3], 5, '0') AS model, 2030 - year(sold_at) AS age
-			FROM (SELECT *, string_split(item, '/') AS p FROM sales)`),
 	}}
 }

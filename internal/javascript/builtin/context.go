@@ -20,6 +20,7 @@ type Context struct {
 	Calendar *calendar.Calendar
 
 	text     []byte // new strings lie here end to end
+	growing  []byte // the last long string that was joined
 	compiled compiled.Cache
 	groups   []int
 }
@@ -42,6 +43,25 @@ func (c *Context) Buffer() []byte {
 func (c *Context) Keep(buffer []byte) Value {
 	c.text = c.text[:min(len(c.text)+len(buffer), cap(c.text))]
 	return Text(row.Freeze(buffer))
+}
+
+// Join gives the texts of some values as one. A long text grows where it lies, so that a loop of += takes linear time.
+func (c *Context) Join(first Value, rest []Value) Value {
+	const long = 4 << 10
+	if len(first.Text) < long {
+		return c.Keep(appendAll(first.Append(c.Buffer()), rest))
+	} else if first.Text != row.Freeze(c.growing) {
+		c.growing = append(make([]byte, 0, len(first.Text)+long/16), first.Text...)
+	}
+	c.growing = appendAll(c.growing, rest)
+	return Text(row.Freeze(c.growing))
+}
+
+func appendAll(dst []byte, values []Value) []byte {
+	for i := range values {
+		dst = values[i].Append(dst)
+	}
+	return dst
 }
 
 // Recycle declares that no string made so far is still in use.

@@ -29,6 +29,7 @@ const (
 	ScriptDate // a JavaScript Date, which only package plain makes
 	JavaObject // an object of one of Java's simple classes, likewise
 	Table      // an object of names and values, likewise
+	Row        // what createRowCopy gives, likewise
 	List       // an array, likewise
 	Object     // any other object, known by its text and its number
 	Undeclared // what a variable holds before it exists
@@ -37,7 +38,7 @@ const (
 // Value is a JavaScript value that fits in registers. The zero Value is undefined.
 type Value struct {
 	Kind Kind
-	Aux  int32   // of an Object, which argument it was; of a ScriptDate, JavaObject, Table or List, where it is held
+	Aux  int32   // of an Object, which argument it was; of a ScriptDate, JavaObject, Table, Row or List, where it is held
 	Num  float64 // a Number, a Boolean as 0 or 1, or a Date's milliseconds
 	Text string
 }

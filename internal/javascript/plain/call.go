@@ -24,7 +24,7 @@ func (c *compiler) call(e *ast.CallExpression) evaluator {
 		} else if apply := jsonFunction(name); apply != nil && c.isGlobal(callee.Left, "JSON") {
 			return c.applyTo(apply, operands(c.object, e.ArgumentList...))
 		} else if class := c.javaClass(callee.Left); class != nil {
-			return c.applyTo(javaCall(class, name), operands(c.object, e.ArgumentList...))
+			return c.applyTo(c.javaCall(class, name), operands(c.object, e.ArgumentList...))
 		} else if object, ok := callee.Left.(*ast.Identifier); ok && c.Compatible && len(e.ArgumentList) == 0 {
 			if field, ok := c.field(object.Name.String()); ok && !c.Variables[field.Name] {
 				return c.getter(field, name)
@@ -42,6 +42,10 @@ func (c *compiler) callByName(name string, args []ast.Expression) evaluator {
 	switch {
 	case c.routines[name] != nil && !isLocal:
 		return c.callRoutine(c.routines[name], args)
+	case name == "createRowCopy" && !c.isOwn(name):
+		return c.applying(createRowCopy, args...)
+	case name == "putRow" && !c.isOwn(name):
+		return c.applyTo(putRow, operands(c.object, args...))
 	case c.isOwn(name) || apply == nil && kettles == nil:
 		return c.refuse("the function %s", name)
 	case apply != nil:
@@ -69,7 +73,7 @@ func (c *compiler) isGlobal(node ast.Expression, name string) bool {
 func (c *compiler) construction(e *ast.NewExpression) evaluator {
 	switch class := c.javaClass(e.Callee); {
 	case class != nil:
-		return c.applyTo(javaCall(class, javalib.Constructor), operands(c.object, e.ArgumentList...))
+		return c.applyTo(c.javaCall(class, javalib.Constructor), operands(c.object, e.ArgumentList...))
 	case c.isGlobal(e.Callee, "Date"):
 		return c.applyTo(newDate, operands(c.object, e.ArgumentList...))
 	case c.isGlobal(e.Callee, "Array") && len(e.ArgumentList) != 1: // one argument may be a length

@@ -1,6 +1,8 @@
 package plain
 
 import (
+	"unicode/utf8"
+
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
 
@@ -51,20 +53,30 @@ func (c *compiler) comparison(e *ast.BinaryExpression) condition {
 		return func(f *Frame) bool { return f.same(a.in(f), b.in(f)) == want }
 	case token.LESS, token.LESS_OR_EQUAL, token.GREATER, token.GREATER_OR_EQUAL:
 		a, b := c.asDate(e.Left), c.asDate(e.Right)
-		less := e.Operator == token.LESS || e.Operator == token.LESS_OR_EQUAL
+		swapped := e.Operator == token.GREATER || e.Operator == token.GREATER_OR_EQUAL
 		orEqual := e.Operator == token.LESS_OR_EQUAL || e.Operator == token.GREATER_OR_EQUAL
 		return func(f *Frame) bool {
 			v, w := a.in(f), b.in(f)
 			x, y := v.Num, w.Num
-			if v.Kind != builtin.Number || w.Kind != builtin.Number {
+			if isLetter(v) && isLetter(w) {
+				x, y = float64(v.Text[0]), float64(w.Text[0])
+			} else if v.Kind != builtin.Number || w.Kind != builtin.Number {
 				x, y = ranks(v, w)
 			}
-			return less && x < y || !less && x > y || orEqual && x == y
+			if swapped {
+				x, y = y, x
+			}
+			if orEqual {
+				return x <= y
+			}
+			return x < y
 		}
 	default:
 		return nil
 	}
 }
+
+func isLetter(v value) bool { return len(v.Text) == 1 && v.Text[0] < utf8.RuneSelf }
 
 // ranks gives two numbers that are in the order of a and b.
 func ranks(a, b value) (x, y float64) {

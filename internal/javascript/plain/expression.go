@@ -66,7 +66,7 @@ func (c *compiler) isPrimitive(node ast.Expression) bool {
 			return !c.hasJava && !givesObject(method.Identifier.Name.String())
 		}
 		name, ok := e.Callee.(*ast.Identifier)
-		return ok && c.routines[name.Name.String()] == nil
+		return ok && c.routines[name.Name.String()] == nil && name.Name != "createRowCopy"
 	}
 	_, isLiteral := literal(node)
 	return isLiteral
@@ -151,7 +151,8 @@ func (c *compiler) assignment(e *ast.AssignExpression) evaluator {
 		source = &ast.BinaryExpression{Operator: e.Operator, Left: e.Left, Right: e.Right}
 	}
 	if owner, key := member(e.Left); owner != nil {
-		return c.applyTo(put, []expression{c.object(owner), c.expression(key), c.object(source)})
+		object, name, given := c.object(owner), c.expression(key), c.object(source)
+		return func(f *Frame) value { return f.put(object.in(f), name.in(f), given.in(f)) }
 	}
 	slot, evaluate := c.target(e.Left), c.object(source)
 	return func(f *Frame) value {
@@ -281,7 +282,18 @@ func (c *compiler) sum(e *ast.BinaryExpression) evaluator {
 		}
 		return []ast.Expression{node}
 	}
-	return c.applying(add, terms(e)...)
+	all := operands(c.expression, terms(e)...)
+	if len(all) > 2 {
+		return c.applyTo(add, all)
+	}
+	first, second := all[0], all[1]
+	return func(f *Frame) value {
+		a, b := first.in(f), second.in(f)
+		if max(a.Kind, b.Kind) <= builtin.Number {
+			return builtin.Num(a.Float() + b.Float())
+		}
+		return f.join(a, []value{b})
+	}
 }
 
 func add(f *Frame, terms []value) value {
@@ -295,9 +307,5 @@ func add(f *Frame, terms []value) value {
 }
 
 func (f *Frame) join(first value, rest []value) value {
-	buffer := first.Append(f.Buffer())
-	for i := range rest {
-		buffer = rest[i].Append(buffer)
-	}
-	return f.require(f.Keep(buffer), true)
+	return f.require(f.Join(first, rest), true)
 }

@@ -14,14 +14,14 @@ type routine struct {
 	body       statement // nil until it has been compiled
 }
 
-// declare takes the functions out of the top of a script.
-func (c *compiler) declare(nodes []ast.Statement) []ast.Statement {
+// declare takes the functions out of the top of a script, if it may. They are otherwise refused.
+func (c *compiler) declare(nodes []ast.Statement, allowed bool) []ast.Statement {
 	return slices.DeleteFunc(slices.Clone(nodes), func(node ast.Statement) bool {
 		declaration, ok := node.(*ast.FunctionDeclaration)
-		if ok && c.Alone {
+		if ok && allowed {
 			c.routines[declaration.Function.Name.Name.String()] = &routine{literal: declaration.Function}
 		}
-		return ok && c.Alone
+		return ok && allowed
 	})
 }
 

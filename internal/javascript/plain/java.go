@@ -38,16 +38,24 @@ func (c *compiler) javaClass(node ast.Expression) *javalib.Class {
 }
 
 // javaCall calls a constructor or a static method of a class or, if that is nil, a method of its first argument.
-func javaCall(class *javalib.Class, name string) function {
+func (c *compiler) javaCall(class *javalib.Class, name string) function {
+	site := len(c.program.sites)
+	c.program.sites = append(c.program.sites, javalib.Site{Class: class, Name: name})
 	return func(f *Frame, args []value) value {
+		var receiver javalib.Value
+		if class == nil {
+			if args[0].Kind == builtin.Date { // whose methods here keep nothing
+				f.date.Millis, receiver = int64(args[0].Num), javalib.Ref(&f.date)
+			} else {
+				receiver = f.toJava(args[0])
+			}
+			args = args[1:]
+		}
 		f.javaArgs = f.javaArgs[:0]
 		for _, arg := range args {
 			f.javaArgs = append(f.javaArgs, f.toJava(arg))
 		}
-		if class != nil {
-			return f.fromJava(f.java.CallStatic(class, name, f.javaArgs...))
-		}
-		return f.fromJava(f.java.Call(f.javaArgs[0], name, f.javaArgs[1:]...))
+		return f.fromJava(f.sites[site].Call(f.java, receiver, f.javaArgs))
 	}
 }
 
@@ -72,48 +80,11 @@ func (f *Frame) fromJava(result javalib.Value, err error) value {
 	return value{Kind: builtin.JavaObject, Aux: int32(len(f.objects) - 1)}
 }
 
-// javaMethod calls a method of Java's String or Date. Where the arguments are of the very types that an overload takes,
-// it spares the library the search for one.
-func javaMethod(class, name string) function {
-	overloads := javalib.Standard().Must(class).Methods(name)
+// javaMethod calls a method of Java's String or Date, and gives up on a result that is an object.
+func (c *compiler) javaMethod(name string) function {
+	call := c.javaCall(nil, name)
 	return func(f *Frame, args []value) value {
-		f.javaArgs = f.javaArgs[:0]
-		for n, arg := range args {
-			if n == 0 && arg.Kind == builtin.Date {
-				f.date.Millis = int64(arg.Num)
-				f.javaArgs = append(f.javaArgs, javalib.Ref(&f.date))
-			} else {
-				f.javaArgs = append(f.javaArgs, arg.Java())
-			}
-		}
-		var result javalib.Value
-		var err error
-		if exact := exactOverload(overloads, f.javaArgs[1:]); exact != nil {
-			err = javalib.Try(func() { result = exact.Call(javalib.Args{Env: f.java, Values: f.javaArgs}) })
-		} else {
-			result, err = f.java.Call(f.javaArgs[0], name, f.javaArgs[1:]...)
-		}
-		v, fit := builtin.FromJava(result)
-		return f.require(v, fit && err == nil && v.Kind != builtin.Date)
+		v := call(f, args)
+		return f.require(v, v.Kind < builtin.Date)
 	}
-}
-
-// exactOverload finds the overload that takes a String for each string and an int for each number, and casts those.
-func exactOverload(overloads []*javalib.Method, args []javalib.Value) *javalib.Method {
-	for _, m := range overloads {
-		fits := !m.Static && !m.Varargs && len(m.Params) == len(args)
-		for n := 0; fits && n < len(args); n++ {
-			want, got := m.Params[n].Kind, args[n].Kind()
-			fits = want == javalib.KindString && got == want || want == javalib.KindInt && got == javalib.KindDouble
-		}
-		if fits {
-			for n, param := range m.Params {
-				if param.Kind == javalib.KindInt {
-					args[n] = args[n].As(param.Kind)
-				}
-			}
-			return m
-		}
-	}
-	return nil
 }

@@ -27,6 +27,9 @@ func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expre
 	if regex := c.regexMethod(receiver, name, args); regex != nil {
 		return regex
 	}
+	if meta := c.rowMetaMethod(receiver, name, args); meta != nil {
+		return meta
+	}
 	all := operands(c.object, receiver) // first, as it may name a class
 	var byKind [builtin.List + 1]function
 	byKind[builtin.Number], byKind[builtin.String] = numberMethod(name), stringMethod(name)
@@ -37,20 +40,23 @@ func (c *compiler) method(receiver ast.Expression, name string, args []ast.Expre
 	case "getTime":
 		byKind[builtin.Date] = func(f *Frame, args []value) value { return f.require(builtin.Num(args[0].Num), len(args) == 1) }
 	case "getYear", "getMonth", "getDate", "getDay", "getHours", "getMinutes", "getSeconds", "after", "before":
-		byKind[builtin.Date] = javaMethod("java.util.Date", name)
+		byKind[builtin.Date] = c.javaMethod(name)
 	default:
 		// Other scripts have Java strings too seldom to be worth loading the class.
 		if (c.Compatible || c.hasJava) && len(javalib.Standard().String.Methods(name)) > 0 {
-			byKind[builtin.JavaString] = javaMethod("String", name)
+			byKind[builtin.JavaString] = c.javaMethod(name)
 		} else if c.Compatible || c.hasJava {
 			byKind[builtin.JavaString] = byKind[builtin.String]
 		}
 	}
 	if c.hasJava {
-		byKind[builtin.JavaObject] = javaCall(nil, name)
+		byKind[builtin.JavaObject] = c.javaCall(nil, name)
 	}
 	if !slices.ContainsFunc(byKind[:], func(apply function) bool { return apply != nil }) {
 		return c.refuse("the method %s", name)
+	}
+	if name == "charAt" && len(args) == 1 && !c.Compatible && !c.hasJava {
+		return charAt(all[0], c.expression(args[0]), byKind[builtin.String])
 	}
 	compile, mixed := c.expression, c.hasJava && name != "push" // only Java's objects take the objects among the arguments
 	if name == "push" || c.hasJava {
@@ -163,9 +169,14 @@ func measure(s string) (length int, simple bool) {
 }
 
 func (f *Frame) length(s string) int {
+	if s == f.ascii { // which takes no time for the very same text, as in a loop over its characters
+		return len(s)
+	}
 	length, simple := measure(s)
 	if !simple {
 		f.giveUp()
+	} else if length == len(s) {
+		f.ascii = s
 	}
 	return length
 }
@@ -208,12 +219,29 @@ func cutting(bounds func(length, a, b int) (start, end int)) function {
 	}
 }
 
+// charAt is quick for the loops in which it mostly stands, and leaves all but their usual case to the general method.
+func charAt(receiver, position expression, general function) evaluator {
+	return func(f *Frame) value {
+		s, at := receiver.in(f), position.in(f)
+		if n := int(at.Num); s.Kind != builtin.String {
+			return f.giveUp()
+		} else if at.Kind == builtin.Number && float64(n) == at.Num && uint(n) < uint(len(s.Text)) && s.Text == f.ascii {
+			return builtin.Text(s.Text[n : n+1])
+		}
+		f.pair = [2]value{s, at}
+		return general(f, f.pair[:])
+	}
+}
+
 func charCodeAt(f *Frame, args []value) value {
 	s, at := args[0].Text, f.integer(argument(args, 1))
 	if at < 0 || at >= f.length(s) {
 		return builtin.Num(math.NaN())
 	}
-	r, _ := utf8.DecodeRuneInString(s[row.Offset(s, at):])
+	if s != f.ascii {
+		at = row.Offset(s, at)
+	}
+	r, _ := utf8.DecodeRuneInString(s[at:])
 	return builtin.Int(int(r))
 }
 

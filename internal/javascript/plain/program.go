@@ -36,6 +36,10 @@ type Scope struct {
 	Carried func(name string) bool
 	// Alone says that no other script could call its functions.
 	Alone bool
+	// Prologue runs once, before the rows. It declares functions and variables that no script changes.
+	Prologue []ast.Statement
+	// Input and Output are the step's fields, for a script that makes rows itself.
+	Input, Output row.Fields
 }
 
 // Program is a compiled script. It is safe for concurrent use.
@@ -43,11 +47,16 @@ type Program struct {
 	// Carried are the variables that outlast a row. Only those cannot hold a kind after Date at its end.
 	Carried []Variable
 
-	body    statement
-	initial []value
-	loads   []load
-	results []int
-	isDate  []bool // for each result
+	prologue, body statement
+	initial        []value
+	loads          []load
+	sites          []javalib.Site
+	results        []int
+	isDate         []bool // for each result
+
+	output      row.Fields
+	inputs      int
+	unlikeInput []int // the columns of the output that the input lacks, or has in another type
 }
 
 // Variable is where in [Frame.Variables] a variable lies.
@@ -79,7 +88,14 @@ func Compile(script *ast.Program, scope Scope) (*Program, error) {
 		Scope: scope, program: &Program{initial: []value{{Kind: builtin.Undeclared}}}, slots: map[string]int{}, routines: map[string]*routine{},
 		patterns: map[string]*ast.RegExpLiteral{},
 	}
-	c.program.body = c.block(c.declare(script.Body))
+	c.program.output, c.program.inputs = scope.Output, len(scope.Input)
+	for n, f := range scope.Output {
+		if n >= len(scope.Input) || scope.Input[n].Type != f.Type {
+			c.program.unlikeInput = append(c.program.unlikeInput, n)
+		}
+	}
+	prologue, body := c.declare(scope.Prologue, true), c.declare(script.Body, scope.Alone)
+	c.program.prologue, c.program.body = c.block(prologue), c.block(body)
 	for _, result := range scope.Results {
 		// The text of a ScriptDate is not that of a Date.
 		others := slices.ContainsFunc(scope.Results, func(f row.Field) bool { return f.Name == result.Name && !f.Type.IsTime() })
@@ -162,6 +178,8 @@ const (
 type Frame struct {
 	// Variables hold the arguments of calls, and what the last row that was run to its end has left.
 	Variables []value
+	// Sent are the rows that the last row gave to putRow.
+	Sent Rows
 
 	*builtin.Context
 	program *Program
@@ -172,22 +190,29 @@ type Frame struct {
 	rounds  int
 
 	before   []value // the carried variables at the start of the row
+	sites    []javalib.Site
 	javaArgs []javalib.Value
-	date     javalib.Date    // the receiver of a method
-	dates    []value         // that the row has made
-	objects  []javalib.Value // likewise
-	lists    [][]value       // likewise
-	walked   []int32         // the lists over whose keys it has looped
+	date     javalib.Date     // the receiver of a method
+	dates    []value          // that the row has made
+	objects  []javalib.Value  // likewise
+	lists    [][]value        // likewise, after those of the prologue
+	indexes  []map[string]int // of the prologue's lists: where a long table has the value of each name
+	ascii    string           // the last text of the row that was found to be ASCII
+	walked   []int32          // the lists over whose keys it has looped
 	returned value
+	pair     [2]value // arguments
 	groups   []int
 }
 
 // NewFrame starts a run, with a context that nothing else uses.
 func (p *Program) NewFrame(c *builtin.Context) *Frame {
-	return &Frame{
-		Variables: slices.Clone(p.initial), Context: c, program: p, java: &javalib.Env{Run: c.Call},
-		before: make([]value, len(p.Carried)),
+	f := &Frame{
+		Variables: slices.Clone(p.initial), Context: c, program: p, java: &javalib.Env{Run: c.Call, Transient: true},
+		sites: slices.Clone(p.sites), before: make([]value, len(p.Carried)),
 	}
+	p.prologue(f)
+	f.indexTables()
+	return f
 }
 
 // Run runs the script on a row. If it gives up, it reports false, as if it had not been called.
@@ -199,8 +224,9 @@ func (f *Frame) Run(columns []*row.Vector, i int) bool {
 	for n, v := range p.Carried {
 		f.before[n] = f.Variables[v.Slot]
 	}
-	f.columns, f.row, f.failed, f.rounds = columns, i, false, 0
-	f.dates, f.objects, f.lists, f.walked = f.dates[:0], f.objects[:0], f.lists[:0], f.walked[:0]
+	f.columns, f.row, f.failed, f.rounds, f.ascii = columns, i, false, 0, ""
+	f.dates, f.objects, f.lists, f.walked = f.dates[:0], f.objects[:0], f.lists[:len(f.indexes)], f.walked[:0]
+	f.Sent.clear()
 	for _, l := range p.loads {
 		f.Variables[l.slot] = f.load(columns[l.column], l.kind)
 	}

@@ -119,6 +119,8 @@ func (c *compiler) effect(node ast.Expression) statement {
 	case *ast.AssignExpression:
 		if _, isName := e.Left.(*ast.Identifier); isName && e.Operator == token.ASSIGN {
 			return c.store(e.Left, e.Right)
+		} else if isName && e.Operator == token.PLUS {
+			return c.store(e.Left, &ast.BinaryExpression{Operator: token.PLUS, Left: e.Left, Right: e.Right})
 		}
 	}
 	evaluate := c.object(node)

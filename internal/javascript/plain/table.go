@@ -37,12 +37,32 @@ func newTable(f *Frame, parts []value) value {
 // find gives where the value of a name is held, or nil.
 func (f *Frame) find(table value, name string) *value {
 	parts := f.lists[table.Aux]
+	if int(table.Aux) < len(f.indexes) && f.indexes[table.Aux] != nil {
+		if n, found := f.indexes[table.Aux][name]; found {
+			return &parts[n]
+		}
+		return nil
+	}
 	for n := len(parts) - 2; n >= 0; n -= 2 {
 		if parts[n].Text == name {
 			return &parts[n+1]
 		}
 	}
 	return nil
+}
+
+// indexTables makes the lists so far last, and spares the rows a search through the long tables among them.
+func (f *Frame) indexTables() {
+	const mostSearched = 8
+	f.indexes = make([]map[string]int, len(f.lists))
+	for _, v := range f.Variables {
+		if v.Kind == builtin.Table && len(f.lists[v.Aux]) > 2*mostSearched {
+			f.indexes[v.Aux] = map[string]int{}
+			for n := 0; n < len(f.lists[v.Aux]); n += 2 {
+				f.indexes[v.Aux][f.lists[v.Aux][n].Text] = n + 1
+			}
+		}
+	}
 }
 
 // isInherited reports whether every object may have a property of that name.
@@ -81,6 +101,15 @@ func (c *compiler) property(e *ast.DotExpression) evaluator {
 		return func(f *Frame) value { return f.fromJava(constant, nil) }
 	}
 	object, name := c.object(e.Left), builtin.Text(e.Identifier.Name.String())
+	if name.Text == "length" {
+		return func(f *Frame) value {
+			v := object.in(f)
+			if v.Kind == builtin.String {
+				return builtin.Int(f.length(v.Text))
+			}
+			return f.get(v, name)
+		}
+	}
 	return func(f *Frame) value { return f.get(object.in(f), name) }
 }
 
@@ -119,16 +148,16 @@ func (f *Frame) get(object, key value) value {
 	case n < 0:
 	case object.Kind == builtin.List:
 		return argument(f.lists[object.Aux], n)
-	case object.Kind == builtin.String && n < len(object.Text) && isASCII(object.Text):
+	case object.Kind == builtin.String && n < len(object.Text) && f.length(object.Text) == len(object.Text):
 		return builtin.Text(object.Text[n : n+1])
 	}
 	return f.giveUp()
 }
 
-// put takes an object, a key and the value to set.
-func put(f *Frame, args []value) value {
-	object, key, v := args[0], args[1], args[2]
-	if object.Kind != builtin.Table && object.Kind != builtin.List {
+func (f *Frame) put(object, key, v value) value {
+	if object.Kind == builtin.Row {
+		return f.setPlace(object, f.index(key), v)
+	} else if object.Kind != builtin.Table && object.Kind != builtin.List {
 		return f.giveUp()
 	}
 	items := &f.lists[object.Aux]
