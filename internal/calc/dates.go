@@ -175,12 +175,5 @@ func workingDays(from, to int64) int64 {
 		return -workingDays(to, from)
 	}
 	first, _ := calendar.SplitDay(from)
-	days := (to-from)/calendar.Day + 1
-	count := days / 7 * 5
-	for n := range calendar.EpochDay(days % 7) {
-		if weekday := (first + n).Weekday(); weekday != time.Saturday && weekday != time.Sunday {
-			count++
-		}
-	}
-	return count
+	return first.WorkingDays((to-from)/calendar.Day + 1)
 }

@@ -15,6 +15,7 @@ type table struct {
 	added   int
 	buckets int      // of Java's hash table
 	sorted  []*entry // nil when a change has outdated it
+	changes int      // since it was last read
 }
 
 type entry struct {
@@ -55,7 +56,10 @@ func (t *table) put(k, v Value) (old Value) {
 	e := t.find(k)
 	if e == nil {
 		e = &entry{key: k.Detached(), serial: t.added}
-		t.entries[keyOf(e.key)], t.sorted = e, nil
+		t.entries[keyOf(e.key)] = e
+		if at, ok := t.placeInOrder(k); ok {
+			t.sorted = slices.Insert(t.sorted, at, e)
+		}
 		t.added++
 		if checkLength(8 * len(t.entries)); 4*len(t.entries) > 3*t.buckets {
 			t.buckets *= 2
@@ -66,15 +70,35 @@ func (t *table) put(k, v Value) (old Value) {
 }
 
 func (t *table) delete(k Value) (old Value) {
-	old, t.sorted = t.get(k, Value{}), nil
+	e := t.find(k)
+	if e == nil {
+		return Value{}
+	}
 	delete(t.entries, keyOf(k))
-	return old
+	if at, ok := t.placeInOrder(k); ok && (at == len(t.sorted) || t.sorted[at] != e) { // its order takes several keys for one
+		t.sorted = nil
+	} else if ok && at == 0 {
+		t.sorted = t.sorted[1:]
+	} else if ok {
+		t.sorted = slices.Delete(t.sorted, at, at+1)
+	}
+	return e.value
+}
+
+// placeInOrder finds where a change goes in the order of a tree that is read between its changes. It forgets any other order.
+func (t *table) placeInOrder(k Value) (at int, ok bool) {
+	const cheaperThanSorting = 32
+	if t.changes++; t.order == nil || t.changes > cheaperThanSorting {
+		t.sorted = nil
+	}
+	at, _ = slices.BinarySearchFunc(t.sorted, k, func(e *entry, k Value) int { return t.order(e.key, k) })
+	return at, t.sorted != nil
 }
 
 func (t *table) clear() { t.entries, t.sorted = map[key]*entry{}, nil }
 
 func (t *table) ordered() []*entry {
-	if t.sorted != nil {
+	if t.changes = 0; t.sorted != nil {
 		return t.sorted
 	}
 	sorted := slices.Collect(maps.Values(t.entries))

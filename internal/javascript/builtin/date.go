@@ -5,7 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gooseneck/gooseneck/internal/calendar"
 	"github.com/gooseneck/gooseneck/internal/javalib"
@@ -26,7 +25,7 @@ func dateFunctions() map[string]Function {
 			return Bool(args[0].Kind == Date), nil
 		}).orNull(1),
 		"isWorkingDay": dated(1, 1, func(c *Context, millis int64, _ []Value) (Value, error) {
-			return Bool(isWorkingDay(c.Calendar.EpochDay(millis))), nil
+			return Bool(c.Calendar.EpochDay(millis).IsWorkingDay()), nil
 		}).orNull(1),
 		"getNextWorkingDay": dated(1, 1, func(c *Context, millis int64, _ []Value) (Value, error) {
 			return Millis(c.addWorkingDays(millis, 1)), nil
@@ -67,17 +66,13 @@ func datePart(part func(*Context, calendar.EpochDay) int) Function {
 
 func (c *Context) unit(v Value) string { return strings.ToLower(c.String(v)) }
 
-func isWorkingDay(day calendar.EpochDay) bool {
-	return day.Weekday() != time.Saturday && day.Weekday() != time.Sunday
-}
-
 // addWorkingDays leaves the date as it is for a count below 1, as Kettle does.
 func (c *Context) addWorkingDays(millis int64, count int) int64 {
 	weeks := max(count-1, 0) / 5
 	first := c.Calendar.EpochDay(millis)
 	day := first + calendar.EpochDay(7*weeks)
 	for count -= 5 * weeks; count > 0; {
-		if day++; isWorkingDay(day) {
+		if day++; day.IsWorkingDay() {
 			count--
 		}
 	}
@@ -161,19 +156,11 @@ func dateDiff(c *Context, from int64, args []Value) (Value, error) {
 
 // workingDaysBack counts working days from the last day of a span towards its start, in either direction.
 func workingDaysBack(day calendar.EpochDay, elapsed int64) int64 {
-	step := calendar.EpochDay(-1)
-	if elapsed < 0 {
-		step, elapsed = 1, -elapsed
+	days := (max(elapsed, -elapsed) + calendar.Day - 1) / calendar.Day
+	if elapsed > 0 {
+		day -= calendar.EpochDay(days - 1)
 	}
-	days := (elapsed + calendar.Day - 1) / calendar.Day
-	count := days / 7 * 5
-	for range days % 7 {
-		if isWorkingDay(day) {
-			count++
-		}
-		day += step
-	}
-	return count
+	return day.WorkingDays(days)
 }
 
 func truncDate(c *Context, millis int64, args []Value) (Value, error) {
