@@ -10,30 +10,11 @@ import (
 	"github.com/gooseneck/gooseneck/internal/dbtest"
 )
 
-// capped gives a project whose programs have little memory and time.
-func capped(t *testing.T) *project {
-	p := newProject(t)
-	p.env = []string{fmt.Sprint(dataLimit, "=", 2<<30), cpuLimit + "=30"}
-	return p
-}
+func capped(t *testing.T) *project { return newProject(t).capped(2<<10, 30) }
 
 // silentPort is that of a server which takes connections, and never answers.
 func silentPort(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { listener.Close() })
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			go func() {
-				_, _ = io.Copy(io.Discard, conn) // until the client hangs up
-				conn.Close()
-			}()
-		}
-	}()
-	_, port, _ := net.SplitHostPort(listener.Addr().String())
-	return port
+	return serveOnLoopback(t, func(c net.Conn) { _, _ = io.Copy(io.Discard, c) }) // until the client hangs up
 }
 
 // withOption gives db with an option NAME=VALUE, unless that is empty.

@@ -26,8 +26,7 @@ type edge struct {
 
 // try wants a refusal within 3 GiB and some seconds of processor time.
 func (e edge) try(t *testing.T, seconds int) {
-	p := newProject(t)
-	p.env = []string{fmt.Sprint(dataLimit, "=", 3<<30), fmt.Sprint(cpuLimit, "=", seconds)}
+	p := newProject(t).capped(3<<10, seconds)
 	p.put("big", e.file)
 	p.must(os.Truncate(p.path("big"), max(e.size, int64(len(e.file)))))
 	p.run(e.xml, strings.Fields(e.option)...).fails(e.want)
@@ -149,8 +148,16 @@ func TestJustPastALimitOfDocuments(t *testing.T) {
 		"columns of xlsx": {xml: sheet, file: xlsxOf(`<row><c r="XFE1"/></row>`, ""), want: "outside columns A to XFD"},
 		"columns of ods":  {xml: sheet, file: odsOf(`<table-row><table-cell value="1" number-columns-repeated="16385"/></table-row>`), want: "limit of 16384 columns"},
 		"text of a cell":  {xml: sheet, file: xlsxOf(`<row><c t="str">`+in("v", long("x", 16*mebibyte+1))+"</c></row>", ""), want: "limit of 16 MiB"},
-		"xlsb":            {xml: sheet, file: zipOf("_rels/.rels", `<R><R Type="officeDocument" Target="xl/workbook.bin"/></R>`), want: "xlsb"},
-		"encrypted ods":   {xml: sheet, file: zipOf("content.xml", "\x8f\x01<\xfe"), want: "encrypted"},
+		"Excel 4":         {xml: sheet, file: "\x09\x04\x06\x00\x00\x00\x10\x00\x00\x00", want: "not an xlsx, xls or ods workbook"},
+		"complex XML join": {
+			xml: ktr("Doc>It Parts>It", step("Doc", "RowGenerator", tags("limit=1"), fields("name=d|type=String|nullif=<a><b k='1'/></a>")),
+				step("Parts", "RowGenerator", tags("limit=7000"), fields("name=k|type=String|nullif=1", "name=p|type=String|nullif="+in("c", long("<d/>", 100)))),
+				step("It", "XMLJoin", tags("targetXMLstep=Doc|targetXMLfield=d|sourceXMLstep=Parts|sourceXMLfield=p|valueXMLfield=x"),
+					tags("complexJoin=Y|joinCompareField=k|targetXPath=//b[@k='?']"))),
+			option: "-maxmem=16M", want: `too large to hold in memory \(64 MiB\)`,
+		},
+		"xlsb":          {xml: sheet, file: zipOf("_rels/.rels", `<R><R Type="officeDocument" Target="xl/workbook.bin"/></R>`), want: "xlsb"},
+		"encrypted ods": {xml: sheet, file: zipOf("content.xml", "\x8f\x01<\xfe"), want: "encrypted"},
 		"Properties output": {
 			xml: ktr("Load>It", step("Load", "LoadFileInput", in("file", tags("name=big")), fields("name=v", "name=k|element_type=size")),
 				step("It", "PropertyOutput", tags("keyfield=k|valuefield=v"), in("file", tags("name=out/a")))),

@@ -5,7 +5,6 @@ package faults_test
 import (
 	"compress/gzip"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -24,6 +23,12 @@ func packedZeros(mebibytes int) string {
 	return strings.Repeat(member(mebibyte), mebibytes) + member(1)
 }
 
+func TestAMoveJustPastItsLimitOfJSON(t *testing.T) {
+	p := newProject(t).capped(8<<10, 60)
+	p.put("big.json", `{"rows":[`+strings.Repeat(`{"a":"`+strings.Repeat("x", mebibyte)+`"},`, 1<<10)+`{"a":"x"}]}`)
+	p.start("pan", "-from=big.json", "-to=out/a.csv").fails("1024 MiB")
+}
+
 // TestJustPastALargeLimitOfDocuments runs one case at a time, since some take 2 GiB of memory or 4 of disk.
 func TestJustPastALargeLimitOfDocuments(t *testing.T) {
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -31,7 +36,7 @@ func TestJustPastALargeLimitOfDocuments(t *testing.T) {
 		_, _ = io.WriteString(w, packedZeros(256)) // the client hangs up
 	}))
 	t.Cleanup(web.Close)
-	silent, long := serveOnLoopback(t, func(c net.Conn) { _, _ = io.Copy(io.Discard, c) }), strings.Repeat
+	silent, long := silentPort(t), strings.Repeat
 	for name, e := range map[string]edge{
 		"JSON document": {xml: readsBig("JsonInput", "path=$.a"), file: `{"a":"`, size: 1<<30 + 1, want: "at most 1024 MiB"},
 		"JSON item":     {xml: readsBig("JsonInput", "path=$[*].a"), file: `[{"a":1},{"a":"`, size: 1<<30 + 10, want: "more than 1024 MiB"},

@@ -190,8 +190,7 @@ func TestJustPastALimit(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := newProject(t)
-			p.env = []string{fmt.Sprint(dataLimit, "=", 3<<30), cpuLimit + "=30"}
+			p := newProject(t).capped(3<<10, 30)
 			if c.text {
 				c.file += long("x", int(c.size))
 			}

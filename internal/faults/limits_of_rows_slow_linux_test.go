@@ -25,8 +25,7 @@ func TestJustPastALargeLimitOfRows(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := newProject(t)
-			p.env = []string{fmt.Sprint(dataLimit, "=", 16<<30), fmt.Sprint(cpuLimit, "=", 120)}
+			p := newProject(t).capped(16<<10, 120)
 			p.run(c.xml, "-batchsize=5000", "-optimize=0", "-maxmem=12G").fails(c.want)
 		})
 	}

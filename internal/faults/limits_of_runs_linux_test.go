@@ -14,9 +14,7 @@ import (
 // cappedProject gives a project whose programs may take so many MiB of memory and seconds of the processor.
 func cappedProject(t *testing.T, mebibytes, seconds int) *project {
 	t.Parallel()
-	p := newProject(t)
-	p.env = []string{fmt.Sprint(dataLimit, "=", mebibytes<<20), fmt.Sprint(cpuLimit, "=", seconds)}
-	return p
+	return newProject(t).capped(mebibytes, seconds)
 }
 
 func wantIn(t *testing.T, log, pattern string) {

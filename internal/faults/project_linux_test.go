@@ -3,6 +3,7 @@ package faults_test
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -75,6 +76,12 @@ func newProject(t *testing.T) *project {
 		p.must(os.MkdirAll(p.path(folder), 0o777))
 		p.must(os.Chmod(p.path(folder), 0o777))
 	}
+	return p
+}
+
+// capped gives the project's programs only so much memory and processor time.
+func (p *project) capped(mebibytes, seconds int) *project {
+	p.env = []string{fmt.Sprint(dataLimit, "=", mebibytes<<20), fmt.Sprint(cpuLimit, "=", seconds)}
 	return p
 }
 

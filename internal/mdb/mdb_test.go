@@ -45,6 +45,15 @@ func TestAnEncryptedFileIsRefused(t *testing.T) {
 	}
 }
 
+func TestACalculatedColumnIsRefused(t *testing.T) {
+	const flagsOfFirstOrderColumn = 4*4096 + 63 + 16
+	data := mdbtest.Orders(0)
+	data[flagsOfFirstOrderColumn] = 0xc0
+	if _, err := countOrders(data); !errors.Is(err, errors.ErrUnsupported) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAccess97HasOffsetsOfOneByte(t *testing.T) {
 	texts := []string{strings.Repeat("a", 200), strings.Repeat("b", 100), "c"}
 	// The values start at 1, 201 and 301, and end at 302. The third is the first past 256.

@@ -123,6 +123,16 @@ func TestEncrypted(t *testing.T) {
 	}
 }
 
+func TestAnEncryptedXLSIsRefused(t *testing.T) {
+	var file bytes.Buffer
+	if err := writeCompound(&file, appendRecords(nil, newRecord(recBOF, biff8), newRecord(recFilePass, 1))); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := cellsOf(file.Bytes(), Options{Password: "open"}); err == nil || !strings.Contains(err.Error(), "encrypted xls") {
+		t.Error(err)
+	}
+}
+
 func TestSharedStringsSpill(t *testing.T) {
 	var table sharedStrings
 	defer table.close()
