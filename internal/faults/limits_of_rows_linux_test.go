@@ -13,7 +13,7 @@ func counting(name string, rows int) string {
 
 func TestASemiJoinPastItsKeysDropsNoRow(t *testing.T) {
 	const keys = 1<<20 + 1<<17 // it does not count those that it takes for known
-	log := cappedProject(t, 1024, 30).run(ktr("ARows>ACount>A>Join BRows>BCount>B>Join", counting("A", keys), counting("B", 2*keys),
+	log := cappedProject(t, 1024, 30).run(ktr("ARows>ACount>A>Join BRows>BCount>B>Join>End", step("End", "Dummy"), counting("A", keys), counting("B", 2*keys),
 		step("Join", "MergeJoin", tags("join_type=INNER|step1=A|step2=B"), in("keys_1", tags("key=id")), in("keys_2", tags("key=id"))),
 	), "-optimize=3").succeeds()
 	wantIn(t, log, fmt.Sprintf(`Join.0 - Finished processing .* W=%d,`, keys))

@@ -36,7 +36,8 @@ type compiler struct {
 	base    *class // what the main class extends
 	main    *scriptClass
 	classes map[*class]*scriptClass
-	statics []value // as they start
+	statics []value  // as they start
+	kept    []*class // their classes
 
 	scope
 }

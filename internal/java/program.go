@@ -22,6 +22,8 @@ type Host struct {
 type Program struct {
 	// Writes reports whether the code calls something that changes a file.
 	Writes bool
+	// Keeps lists the classes of the fields that outlast a call: those of the main class, and all static ones.
+	Keeps []*javalib.Class
 
 	library *javalib.Library
 	main    *scriptClass
@@ -95,7 +97,7 @@ func (p *Program) compile(host Host, sources []Source) {
 			compile()
 		}
 	}
-	p.statics, p.Writes = c.statics, c.writes
+	p.statics, p.Writes, p.Keeps = c.statics, c.writes, c.kept
 }
 
 // addClass lists a class after those within it, which is the order in which their static fields are set.
@@ -124,7 +126,7 @@ func (c *compiler) declareMembers(s *scriptClass) {
 			field := scriptVariable{variable{name: d.variables[i].name, class: c.variableType(d.variables[i])}, f.static || s == c.main}
 			store := &s.blank
 			if field.static {
-				store = &c.statics
+				store, c.kept = &c.statics, append(c.kept, field.class)
 			}
 			field.slot, *store = len(*store), append(*store, field.class.Zero())
 			s.fields[field.name] = field

@@ -25,7 +25,7 @@ type Env struct {
 	Classes *Library
 	// Host is the step that runs the code, for the classes that it adds to the library.
 	Host any
-	// Transient says that the code keeps no object from row to row.
+	// Transient says that the code keeps few objects, if any, from row to row.
 	Transient bool
 
 	text     []byte // strings are cut from its spare capacity, so that most need no allocation
@@ -103,7 +103,7 @@ func (e *Env) Freeze(buffer []byte) Value {
 	return Text(row.Freeze(buffer))
 }
 
-// cut gives a new object. Where none is kept, that is a part of a block, which is made when the last is used up.
+// cut gives a new object. Where few are kept, that is a part of a block, which is made when the last is used up.
 func cut[T any](e *Env, block *[]T) *T {
 	if !e.Transient {
 		return new(T)

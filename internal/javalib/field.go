@@ -2,6 +2,7 @@ package javalib
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"strconv"
 
@@ -69,6 +70,24 @@ func (e *Env) FromVector(v *row.Vector, i int) Value {
 		return e.newDate(v.Ints()[i])
 	}
 	return FromVector(v, i)
+}
+
+// IsIn reports whether v is what [FromVector] gives for row i. It may say no where that is costly to tell.
+func (v Value) IsIn(column *row.Vector, i int) bool {
+	if column.IsNull(i) {
+		return v.IsNull()
+	}
+	switch ref := v.ref.(type) {
+	case textStart:
+		return column.Type() == row.String && v.Text() == column.Text(i)
+	case Kind:
+		return ref == KindLong && column.Type() == row.Integer && v.bits == column.Ints()[i] ||
+			ref == KindDouble && column.Type() == row.Number && uint64(v.bits) == math.Float64bits(column.Floats()[i])
+	case *Date:
+		return column.Type() == row.Date && ref.Millis == column.Ints()[i]
+	default:
+		return false
+	}
 }
 
 // ToField is the inverse of [FromField]. It takes any whole number for an Integer, and else only the type's class.

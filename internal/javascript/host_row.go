@@ -2,11 +2,12 @@ package javascript
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dop251/goja"
 
 	"github.com/gooseneck/gooseneck/internal/javalib"
-	"github.com/gooseneck/gooseneck/internal/javascript/plain"
+	"github.com/gooseneck/gooseneck/pkg/engine"
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
@@ -83,7 +84,7 @@ func (r *runner) putRow(given goja.Value) {
 		field := &r.Output[n]
 		if isCopy && n < len(copied.fields) && copied.set[n] == nil && copied.fields[n].Type == field.Type {
 			if copied.at != r.current || copied.rows.Columns[n] != r.rows.Columns[n] { // it was made of an earlier row
-				cells = append(cells, plain.Cell{Column: n, Value: copied.value(n)})
+				cells = append(cells, row.Cell{Column: n, Value: copied.value(n)})
 			}
 			continue
 		}
@@ -91,8 +92,39 @@ func (r *runner) putRow(given goja.Value) {
 		if err != nil {
 			r.m.throw(fmt.Errorf("putRow: field %q: %w", field.Name, err))
 		}
-		cells = append(cells, plain.Cell{Column: n, Value: value})
+		cells = append(cells, row.Cell{Column: n, Value: value})
 	}
 	r.cells = cells
 	r.m.fail(r.sendRow(cells))
+}
+
+// sendRow sends the current row with some cells in place of its own.
+func (r *runner) sendRow(cells []row.Cell) error {
+	r.written++
+	return r.whole.Add(r.current, cells)
+}
+
+func (r *runner) flushRows() error {
+	if r.whole == nil {
+		return nil
+	}
+	return r.whole.Flush()
+}
+
+// sendResults sends the row that the script has just run on, after those that it gave to putRow.
+func (r *runner) sendResults() error {
+	cells := r.cells[:0]
+	for column := range r.Output {
+		if n := slices.IndexFunc(r.Results, func(result Result) bool { return result.Column == column }); n >= 0 {
+			cells = append(cells, row.Cell{Column: column, Value: r.results[n]})
+		} else if r.inGoja {
+			value, err := r.input(column)
+			if err != nil {
+				return &engine.BadRow{Err: fmt.Errorf("field %q: %w", r.Output[column].Name, err)}
+			}
+			cells = append(cells, row.Cell{Column: column, Value: value})
+		}
+	}
+	r.cells = cells
+	return r.sendRow(cells)
 }

@@ -22,11 +22,10 @@ type runner struct {
 	*Plan
 	task   *engine.Task
 	kettle *builtin.Context
-	frame  *plain.Frame // nil without a plain program
-	m      *Machine     // nil until a row needs it
-	inGoja bool         // the machine has the variables, and not the frame
-	whole  *wholeRows   // nil unless scripts have them
-	out    *engine.Output
+	frame  *plain.Frame    // nil without a plain program
+	m      *Machine        // nil until a row needs it
+	inGoja bool            // the machine has the variables, and not the frame
+	whole  *engine.Reviser // nil unless scripts have whole rows
 
 	rows    row.Batch
 	current int
@@ -36,7 +35,7 @@ type runner struct {
 
 	results []row.Value
 	widths  []int         // about how many bytes of text each result had for a row of the last batch
-	cells   []plain.Cell  // of a whole row
+	cells   []row.Cell    // of a whole row
 	fields  []*fieldValue // in compatibility mode, by column; nil for those that the script has not asked for
 	array   *rowArray     // the variable "row", where scripts have whole rows
 }
@@ -51,7 +50,7 @@ func (plan *Plan) newRunner(t *engine.Task) *runner {
 		r.frame = plan.plain.NewFrame(r.kettle)
 	}
 	if plan.wholeRows {
-		r.whole = newWholeRows(plan.Output)
+		r.whole = t.NewReviser(&t.Main, plan.Output)
 	}
 	return r
 }
@@ -66,7 +65,9 @@ func (r *runner) close(err error) error {
 func (r *runner) batch(b row.Batch, out *engine.Output) error {
 	made := r.newColumns(b)
 	var bad row.Faults
-	r.rows, r.out = b, out
+	if r.rows = b; r.whole != nil {
+		r.whole.Begin(b, out)
+	}
 	for i := range b.Len {
 		r.current = i
 		status, err := r.runRow()

@@ -13,6 +13,17 @@ const (
 	longestDelay    = 100 * time.Millisecond
 )
 
+func (t *Task) isFull(rows, text int) bool { return rows >= t.BatchSize() || text >= mostPendingText }
+
+// isDue is asked after each row whether those that wait are to go on. It notes when the first came.
+func (t *Task) isDue(rows, text int, since *time.Time) bool {
+	if rows == 1 {
+		*since = time.Now()
+	}
+	// Rows that come quickly need not each read the clock.
+	return t.isFull(rows, text) || (rows < 64 || rows%64 == 0) && time.Since(*since) > longestDelay
+}
+
 // pendingRows are the rows that were made one at a time and are still to be sent.
 type pendingRows struct {
 	task    *Task
@@ -32,9 +43,7 @@ func (p *pendingRows) add(values []row.Value) {
 	}
 }
 
-func (p *pendingRows) full() bool {
-	return p.builder.Len() >= p.task.BatchSize() || p.text >= mostPendingText
-}
+func (p *pendingRows) full() bool { return p.task.isFull(p.builder.Len(), p.text) }
 
 func (p *pendingRows) late() bool { return time.Since(p.since) > longestDelay }
 
@@ -63,12 +72,7 @@ func (t *Task) NewRowWriterTo(outlet *Outlet, fields row.Fields) *RowWriter {
 // Write adds a row. It keeps no part of values, and missing values at the end are null.
 func (w *RowWriter) Write(values ...row.Value) error {
 	w.pending.add(values)
-	rows := w.pending.builder.Len()
-	if rows == 1 {
-		w.pending.since = time.Now()
-	}
-	// Rows that come quickly need not each read the clock.
-	if w.pending.full() || (rows < 64 || rows%64 == 0) && w.pending.late() {
+	if w.pending.task.isDue(w.pending.builder.Len(), w.pending.text, &w.pending.since) {
 		return w.Flush()
 	}
 	return nil

@@ -57,3 +57,9 @@ func SetDecimal(d *apd.Decimal, coefficient int64, exponent int32) {
 	d.Form, d.Negative, d.Exponent = apd.Finite, coefficient < 0, exponent
 	d.Coeff.SetUint64(uint64(max(coefficient, -coefficient)))
 }
+
+// Cell is a value, and the position of its column in a row.
+type Cell struct {
+	Column int
+	Value  Value
+}

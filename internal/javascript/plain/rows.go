@@ -12,22 +12,17 @@ import (
 
 // A Row is held as a list of each place that was set and then its value. Its Num is its length.
 
-// Cell is a value that a script has given to a column of a row. The columns that have none are the input's.
-type Cell struct {
-	Column int
-	Value  row.Value
-}
-
-// Rows are the cells of some rows. Their texts last only until the frame's next row.
+// Rows are the cells that a script has given to some rows; the others are the input's.
+// Their texts last only until the frame's next row.
 type Rows struct {
-	cells []Cell
+	cells []row.Cell
 	ends  []int
 }
 
 func (r *Rows) clear() { r.cells, r.ends = r.cells[:0], r.ends[:0] }
 
 // All gives each row's cells.
-func (r *Rows) All(yield func([]Cell) bool) {
+func (r *Rows) All(yield func([]row.Cell) bool) {
 	start := 0
 	for _, end := range r.ends {
 		if !yield(r.cells[start:end]) {
@@ -96,7 +91,7 @@ func (f *Frame) sendCell(column int, v value) {
 	if v.Kind == builtin.ScriptDate && t.IsTime() {
 		v = f.dates[v.Aux]
 	}
-	f.Sent.cells = append(f.Sent.cells, Cell{Column: column})
+	f.Sent.cells = append(f.Sent.cells, row.Cell{Column: column})
 	switch cell := &f.Sent.cells[len(f.Sent.cells)-1].Value; {
 	case t == row.String && v.IsText():
 		cell.Text, cell.Valid = v.Text, true

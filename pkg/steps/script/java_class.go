@@ -61,6 +61,7 @@ func (s *JavaClass) Plan(p *trans.Planner) (engine.Operator, error) {
 	if err != nil {
 		return nil, trans.StartError(run.Definite(err))
 	}
+	c.env.Transient = !slices.ContainsFunc(program.Keeps, mayHoldRows)
 	if program.Writes {
 		p.Writes()
 	}
@@ -124,7 +125,8 @@ type classRun struct {
 	turn      int       // the output that gets the next row
 	fields    row.Fields
 	data      stepData
-	cells     []row.Value
+	arrays    rowArrays
+	cells     []row.Cell
 	written   int64
 	errors    int64
 	lastError string
@@ -181,6 +183,7 @@ func (c *classRun) end(failed bool) error {
 }
 
 func (c *classRun) call(entry *java.Entry) (bool, error) {
+	c.arrays.reuse(c.env.Transient)
 	result, err := c.machine.Call(entry, javalib.Ref(&c.data), javalib.Ref(&c.data))
 	return result.Bool(), err
 }
@@ -203,7 +206,7 @@ func (c *classRun) start(ctx context.Context, program *java.Program) (err error)
 func (c *classRun) run(t *engine.Task, program *java.Program) (err error) {
 	c.task, c.env.Context = t, t.Context()
 	for _, out := range c.outputs {
-		out.writer = t.NewRowWriterTo(out.outlet, c.fields)
+		out.writer = t.NewReviser(out.outlet, c.fields)
 	}
 	if t.ErrorHop != nil {
 		t.ErrorHop.Separator = new("")
@@ -218,6 +221,9 @@ func (c *classRun) run(t *engine.Task, program *java.Program) (err error) {
 		if _, late := c.call(dispose); err == nil {
 			err = late
 		}
+	}
+	if err == nil && c.errors == 0 {
+		err = c.flush()
 	}
 	switch {
 	case err != nil:

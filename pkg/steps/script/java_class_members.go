@@ -86,7 +86,9 @@ func classRowMembers() []javalib.Member {
 			if c.settings.Clear || a.Values[1].IsNull() {
 				return javalib.Resize(javalib.Value{}, a.Int(2))
 			}
-			return javalib.Ref(a.Array(1).Copy(0, max(a.Array(1).Len(), a.Int(2))))
+			copied := c.arrays.next(max(a.Array(1).Len(), a.Int(2)))
+			copy(copied.Values, a.Array(1).Values)
+			return javalib.Ref(copied)
 		}),
 		stepMember("RowMetaInterface getInputRowMeta()", func(c *classRun, _ javalib.Args) javalib.Value { return javalib.Ref(c.input.meta) }),
 		stepMember("FieldHelper get(Fields, String)", func(c *classRun, a javalib.Args) javalib.Value {

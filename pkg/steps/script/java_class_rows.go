@@ -24,7 +24,7 @@ type rowSet struct {
 	read  int64
 
 	outlet *engine.Outlet
-	writer *engine.RowWriter
+	writer *engine.Reviser
 }
 
 func (*rowSet) JavaClass() string { return "RowSet" }
@@ -52,25 +52,39 @@ func (c *classRun) getRow(from *rowSet) javalib.Value {
 		javalib.Throw("KettleException", "rows go to %q, and cannot be read from it", from.step)
 	}
 	if from.next == from.batch.Len {
+		javalib.Raise(c.flush()) // before it waits
 		b, err := from.in.Next()
 		if errors.Is(err, io.EOF) {
 			return javalib.Value{}
 		}
 		javalib.Raise(err)
 		from.batch, from.next = b, 0
+		for _, out := range c.outputs {
+			out.writer.Begin(c.input.batch, &c.task.Output)
+		}
 	}
 	// Scripts count on Kettle's spare cells.
-	cells := make([]javalib.Value, max(len(from.batch.Columns), len(c.fields))+javalib.SpareCells)
+	array := c.arrays.next(max(len(from.batch.Columns), len(c.fields)) + javalib.SpareCells)
 	for n, column := range from.batch.Columns {
-		cells[n] = javalib.FromVector(column, from.next)
+		array.Values[n] = c.env.FromVector(column, from.next)
 	}
 	from.next++
 	from.read++
-	return javalib.Objects(cells)
+	return javalib.Ref(array)
 }
 
-// values converts the cells of a row, which the script says have the fields of meta, for a stream of the given fields.
-func (c *classRun) values(meta *javalib.RowMeta, array *javalib.Array, fields row.Fields) []row.Value {
+func (c *classRun) flush() error {
+	for _, out := range c.outputs {
+		if err := out.writer.Flush(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cellsOf converts a row, which the script says has the fields of meta, for a stream of the given fields. It leaves out
+// what the first columns of the input's last row hold already.
+func (c *classRun) cellsOf(meta *javalib.RowMeta, array *javalib.Array, fields row.Fields, first []*row.Vector) []row.Cell {
 	c.mustBeRunning()
 	count := min(len(meta.Fields), len(fields), len(array.Values))
 	for n := 0; n < count && meta != c.data.declared; n++ {
@@ -78,11 +92,18 @@ func (c *classRun) values(meta *javalib.RowMeta, array *javalib.Array, fields ro
 			javalib.Raise(run.Unsupportedf("a row has the field %q where the step declares %q: list its fields in the step", given.Name, fields[n].Name))
 		}
 	}
-	c.cells = slices.Grow(c.cells[:0], count)[:count]
-	for n, cell := range array.Values[:count] {
-		switch to, t, kind := &c.cells[n], fields[n].Type, cell.Kind(); {
+	c.cells = c.cells[:0]
+	for n := range fields {
+		var cell javalib.Value
+		if n < count {
+			cell = array.Values[n]
+		}
+		if n < len(first) && cell.IsIn(first[n], c.input.next-1) {
+			continue
+		}
+		c.cells = append(c.cells, row.Cell{Column: n})
+		switch to, t, kind := &c.cells[len(c.cells)-1].Value, fields[n].Type, cell.Kind(); {
 		case kind == javalib.KindNull:
-			*to = row.Value{}
 		case t == row.String: // Kettle reads whatever such a field holds by its toString
 			to.Text, to.Valid = cell.String(), true
 		case t == row.Integer && kind == javalib.KindLong:
@@ -104,19 +125,23 @@ func (c *classRun) putRow(meta *javalib.RowMeta, array *javalib.Array, to *rowSe
 	if len(meta.Fields) > len(c.fields) {
 		javalib.Raise(run.Unsupportedf("a row has %d fields, and the step declares %d: list them in the step", len(meta.Fields), len(c.fields)))
 	}
-	values := c.values(meta, array, c.fields)
+	var passed []*row.Vector
+	if !c.settings.Clear {
+		passed = c.input.batch.Columns
+	}
+	cells, source := c.cellsOf(meta, array, c.fields, passed), c.input.next-1
 	c.written++
 	switch {
 	case to != nil && to.writer == nil:
 		javalib.Throw("KettleException", "rows come from %q, and cannot be sent to it", to.step)
 	case to != nil:
-		javalib.Raise(to.writer.Write(values...))
+		javalib.Raise(to.writer.Add(source, cells))
 	case c.task.Main.CopyRows:
 		for _, out := range c.outputs {
-			javalib.Raise(out.writer.Write(values...))
+			javalib.Raise(out.writer.Add(source, cells))
 		}
 	default:
-		javalib.Raise(c.outputs[c.turn].writer.Write(values...))
+		javalib.Raise(c.outputs[c.turn].writer.Add(source, cells))
 		c.turn = (c.turn + 1) % len(c.outputs)
 	}
 }
@@ -124,7 +149,11 @@ func (c *classRun) putRow(meta *javalib.RowMeta, array *javalib.Array, to *rowSe
 // putError rejects the input's fields of a row.
 func (c *classRun) putError(meta *javalib.RowMeta, array *javalib.Array, count int, fault row.Fault) {
 	rows := row.NewBatchBuilder(c.input.in.Fields())
-	rows.Append(c.values(meta, array, c.input.in.Fields())...)
+	var values []row.Value
+	for _, cell := range c.cellsOf(meta, array, c.input.in.Fields(), nil) {
+		values = append(values, cell.Value)
+	}
+	rows.Append(values...)
 	b := rows.Batch()
 	b.Start = max(c.input.read-1, 0)
 	// The engine counts faults, so all but the first are blank.

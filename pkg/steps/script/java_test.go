@@ -139,6 +139,14 @@ func TestJavaClass(t *testing.T) {
 			Settings: javaClass("import org.apache.commons.lang.StringUtils;",
 				put(`StringUtils.leftPad("" + r[0], 3, "abc") + "-" + StringUtils.substringAfter("a", "b") + "-" + Const.NVL("", "" + r[0])`)),
 		},
+		{
+			Name: "a row that is kept", Want: "out\n 1\n 1",
+			Settings: javaClass("class Date { Object[] row; } Date held = new Date();", `if (held.row == null) held.row = r;`+put(`held.row[0]`)),
+		},
+		{
+			Name: "some cells changed", Want: "n:Integer | out\n 1 | null\n 1 | null\n 2 | null\n 20 | null",
+			Settings: keep + javaClass("", `putRow(data.outputRowMeta, r); if ((Long) r[0] == 2) r[0] = 20L; putRow(data.outputRowMeta, r);`),
+		},
 		{Name: "an exception", Settings: javaClass("", `throw new KettleException("no");`), WantErr: "row 1: line 5 of class Processor: org.pentaho"},
 		{Name: "setErrors", Settings: javaClass("", `logError("why"); setErrors(1); stopAll();`), WantErr: "setErrors(1), after logging: why"},
 		{Name: "another class of value", Settings: keep + javaClass("", `r[0] = "1"; putRow(data.outputRowMeta, r);`), WantErr: `field "n": the field is of type Integer`},
