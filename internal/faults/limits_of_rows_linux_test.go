@@ -7,7 +7,7 @@ import (
 
 func counting(name string, rows int) string {
 	return step(name+"Rows", "RowGenerator", tags(fmt.Sprint("limit=", rows))) +
-		step(name+"Count", "Sequence", tags("valuename=id|use_counter=Y|start_at=1|increment_by=1|max_value=999999999")) +
+		step(name+"Count", "Sequence", tags("valuename=id|use_counter=Y|start_at=1|increment_by=1|max_value=999999999|counter_name="+name)) +
 		step(name, "SortRows", fields("name=id|ascending=Y"))
 }
 

@@ -197,7 +197,7 @@ func calendarMembers() []Member {
 			})},
 			{"void add(int, int)", Void(func(a Args) { self(a).add(a.Int(1), a.Int(2)) })},
 			{"void clear()", Void(func(a Args) { self(a).pending = &calendar.Civil{Year: 1970, Month: 1, Day: 1} })},
-			{"Date getTime()", func(a Args) Value { return NewDate(self(a).time()) }},
+			{"Date getTime()", func(a Args) Value { return a.newDate(self(a).time()) }},
 			{"void setTime(Date)", Void(func(a Args) { self(a).setTime(a.date(1).Millis) })},
 			{"long getTimeInMillis()", func(a Args) Value { return Long(self(a).time()) }},
 			{"void setTimeInMillis(long)", Void(func(a Args) { self(a).setTime(a.Long(1)) })},
