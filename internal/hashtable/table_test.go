@@ -11,6 +11,24 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/row"
 )
 
+// enter gives what a table should find of some keys, and then what it should make of them as it takes them.
+func enter(model map[int]int32, keys []int) (found, ids, added []int32) {
+	for _, key := range keys {
+		id, ok := model[key]
+		if !ok {
+			id = Missing
+		}
+		found = append(found, id)
+	}
+	for i, key := range keys {
+		if _, ok := model[key]; !ok {
+			model[key], added = int32(len(model)), append(added, int32(i))
+		}
+		ids = append(ids, model[key])
+	}
+	return found, ids, added
+}
+
 func TestTableAgreesWithAMap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		typ := rapid.SampledFrom([]row.Type{row.Integer, row.Number}).Draw(t, "type")
@@ -35,20 +53,7 @@ func TestTableAgreesWithAMap(t *testing.T) {
 			if collide {
 				clear(hashed.Hashes)
 			}
-			var wantFound, wantIDs, wantAdded []int32
-			for _, key := range keys {
-				id, ok := model[key]
-				if !ok {
-					id = Missing
-				}
-				wantFound = append(wantFound, id)
-			}
-			for i, key := range keys {
-				if _, ok := model[key]; !ok {
-					model[key], wantAdded = int32(len(model)), append(wantAdded, int32(i))
-				}
-				wantIDs = append(wantIDs, model[key])
-			}
+			wantFound, wantIDs, wantAdded := enter(model, keys)
 			if found := table.Find(hashed); !slices.Equal(found, wantFound) {
 				t.Fatalf("found %v, want %v", found, wantFound)
 			}

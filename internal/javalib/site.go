@@ -45,11 +45,12 @@ func (s *Site) Call(e *Env, receiver Value, args []Value) (result Value, err err
 	}
 	err = Try(func() {
 		for n, param := range s.method.Params {
-			if s.spreads && n == len(s.method.Params)-1 {
+			switch {
+			case s.spreads && n == len(s.method.Params)-1:
 				s.values = append(s.values, e.coerce(Objects(append([]Value(nil), args[n:]...)), param))
-			} else if s.asTheyAre[n] {
+			case s.asTheyAre[n]:
 				s.values = append(s.values, args[n])
-			} else {
+			default:
 				s.values = append(s.values, e.coerce(args[n], param))
 			}
 		}

@@ -174,9 +174,10 @@ func TestPlainAgreesWithGoja(t *testing.T) {
 			`a = 1; b = 2; c = 3; putRow([%T, %E, %N]); var r = createRowCopy(%N); r[getInputRowMeta().indexOfValue("t")] = %T; if (%E) putRow(r); a = r[0] ¦ `+
 			`a = ""; b = 0; c = 3; var u = "" + %T; for (var n = 0; n < u.length; n++) { if (u.charAt(n) >= %T) a += u.charAt(%N); b += u.charCodeAt(n) + u[n] } ¦ `+
 			`a = 1; b = 2; c = 3; a = new Packages.java.text.DecimalFormat("0.0").format(%E); b = ("" + %T).concat([1]); c = new Date(%D).getTime() + a.toUpperCase()`), 3)
-		if seed%7 == 0 {
+		switch seed % 7 {
+		case 0:
 			s.Start = w.write("var a = %E, b = 1, c = [];", 1)
-		} else if seed%7 == 1 {
+		case 1:
 			s.Start = `var K = -2, M = {a: 1, ab: "x", 1: null, 2: 2, 3: 3, 4: 4, 5: 5, 6: 6, "": 7, a: 8}, L = ["a", 1]; function g(v) { return M[v] + K }`
 			s.Script += w.write(w.pick(`; a += g(%E) + L.indexOf(%E) + L[%N] ¦ ; b = M[%T]; c = M.hasOwnProperty(%E) ¦ ; if (%E) M.a++; a = g("a") ¦ `+
 				`; try { a = s.length } catch (e) { L.push(K) } b = L.length ¦ ; g.n = (g.n || 0) + 1; a = g.n ¦ ; if (%E) K = %N; b = g(1)`), 2)
