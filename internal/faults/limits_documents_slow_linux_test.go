@@ -43,7 +43,7 @@ func TestJustPastALargeLimitOfDocuments(t *testing.T) {
 		"block of JSON": {
 			xml: ktr("Make>It", step("Make", "RowGenerator", tags("limit=1024"), fields("name=s|type=String|nullif="+long("x", mebibyte))),
 				step("It", "JsonOutput", tags("outputValue=j|nrRowsInBloc=0"), fields("name=s"))),
-			want: "1024 MiB",
+			option: "-batchsize=16", want: "1024 MiB",
 		},
 		"schema": {
 			xml: entry("XSD_VALIDATOR", tags("xmlfilename=big|xsdfilename=big")), file: in("schema", long("<b/>", 2_600_000)), want: "256 MiB",

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/spill"
 )
 
 // list is any List or Queue.
@@ -50,7 +51,7 @@ func (l *list) identity() any { return chained("List", l.values) }
 
 func (l *list) add(v Value) bool {
 	checkLength(8 * len(l.values))
-	l.resize(append(l.values, v.Detached()))
+	l.resize(append(spill.GrowScattered(l.values, 1), v.Detached()))
 	return true
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/gooseneck/gooseneck/pkg/files"
 	"github.com/gooseneck/gooseneck/pkg/row"
 	"github.com/gooseneck/gooseneck/pkg/run"
+	"github.com/gooseneck/gooseneck/pkg/spill"
 	"github.com/gooseneck/gooseneck/pkg/trans"
 )
 
@@ -238,7 +239,7 @@ func (w *jsonWriter) write(text []byte) (err error) {
 		if len(w.block)+len(text) > largestJSONField {
 			return fmt.Errorf("a block has more than the %d MiB that a field may hold: put fewer rows in it", largestJSONField>>20)
 		}
-		w.block = append(w.block, text...)
+		w.block = append(spill.GrowScattered(w.block, len(text)), text...)
 	}
 	if !w.toFile {
 		return nil
