@@ -50,7 +50,7 @@ func (l *list) index(v Value) int {
 func (l *list) identity() any { return chained("List", l.values) }
 
 func (l *list) add(v Value) bool {
-	checkLength(8 * len(l.values))
+	checkLength(8 * (len(l.values) + 1))
 	l.resize(append(spill.GrowScattered(l.values, 1), v.Detached()))
 	return true
 }
